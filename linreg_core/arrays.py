@@ -1,0 +1,89 @@
+"""Turn what a caller passes into float arrays, or say what is wrong with it."""
+
+import math
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+def as_numbers(values: ArrayLike, name: str) -> Array:
+    """`values` as finite float64, without a copy where it already is that."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths.") from None
+    if array.dtype.kind in "cmM":
+        kind = "complex numbers" if array.dtype.kind == "c" else "dates or durations"
+        raise ValueError(f"{name} holds {kind}; convert them to real numbers first.")
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked (missing) values.")
+    try:
+        numbers = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} holds a missing value (NaN) or one that is not a number: {error}") from None
+    if numbers.size == 0:
+        raise ValueError(f"{name} is empty.")
+    _require_finite(numbers, name)
+    return numbers
+
+
+def _require_finite(numbers: Array, name: str) -> None:
+    with np.errstate(all="ignore"):
+        if math.isfinite(numbers.sum()):  # one quick pass, and no mask as large as the data
+            return
+    for cause, found in (("NaN (a missing value)", np.isnan), ("infinity", np.isinf)):
+        places = np.argwhere(found(np.atleast_1d(numbers)))
+        if len(places):
+            raise ValueError(f"{name} contains {cause} at index {places[0].tolist()}.")
+
+
+def as_features(X: ArrayLike) -> Array:
+    """X with shape (rows, features). A 1-D X is one feature."""
+    features = as_numbers(X, "X")
+    if features.ndim not in (1, 2):
+        raise ValueError(f"X must be 1-D or 2-D, but its shape is {features.shape}.")
+    return features.reshape(len(features), -1)
+
+
+def as_vector(values: ArrayLike, name: str) -> Array:
+    vector = as_numbers(values, name)
+    if vector.ndim == 2 and vector.shape[1] == 1:
+        return vector[:, 0]
+    if vector.ndim != 1:
+        raise ValueError(f"{name} must be 1-D or a single column, but its shape is {vector.shape}.")
+    return vector
+
+
+def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    features, target = as_features(X), as_vector(y, "y")
+    if len(features) != len(target):
+        raise ValueError(f"Mismatched shapes: X has {len(features)} rows but y has {len(target)}.")
+    return features, target
+
+
+def column_names(X: ArrayLike, count: int) -> tuple[str, ...]:
+    """A data frame's own column names, or x1, x2…"""
+    return tuple(map(str, getattr(X, "columns", [f"x{j + 1}" for j in range(count)])))
+
+
+def require_number(value: object, name: str, *, positive: bool = False) -> None:
+    number = float(value) if isinstance(value, Real) else math.nan
+    if not math.isfinite(number) or number < 0 or (positive and number == 0):
+        bound = "above 0" if positive else "of 0 or more"
+        raise ValueError(f"{name} must be a finite number {bound}, not {value!r}.")
+
+
+def require_count(value: object, name: str, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+
+
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """Runs of rows that fit the processor's cache, so that no pass copies the whole data."""
+    size = min(8192, max(32_768 // columns, 2048))
+    return [slice(first, min(first + size, rows)) for first in range(0, rows, size)]

@@ -1,0 +1,16 @@
+"""Random numbers that never change, so that a saved seed means the same data for good."""
+
+import zlib
+
+import numpy as np
+
+from linreg_core.arrays import require_count
+
+
+def random_stream(seed: int, purpose: str) -> np.random.RandomState:
+    """A stream of its own for each purpose: changing the noise cannot reshuffle the points.
+
+    NumPy guarantees RandomState's numbers across releases, which it does not for `default_rng`.
+    """
+    require_count(seed, "seed", 0)
+    return np.random.RandomState([zlib.crc32(purpose.encode()), seed % 2**32, (seed >> 32) % 2**32])

@@ -1,0 +1,222 @@
+import re
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.linear_model import LinearRegression, Ridge
+
+from linreg_core import fit_closed_form, fit_gradient_descent, mse, r_squared, rmse
+from linreg_core.summary import summarize
+from tests.references import (
+    ROOT,
+    SHARED_DATA,
+    correct_digits,
+    exact_least_squares,
+    one_feature,
+    parameters,
+    random_problem,
+    three_features,
+)
+
+NIST = ["Filip", "Longley", "NoInt1", "NoInt2", "Norris", "Pontius", *(f"Wampler{i}" for i in range(1, 6))]
+
+
+@pytest.mark.skipif(not (SHARED_DATA / "nist").is_dir(), reason="NIST's files are not beside the checkout")
+@pytest.mark.parametrize("name", NIST)
+def test_nist_certified_values(name):
+    path = SHARED_DATA / "nist" / f"{name}.dat"
+    certified = dict(re.findall(r"^\s*B(\d+)\s+(\S+)\s+\S+\s*$", path.read_text(), re.MULTILINE))
+    data = np.loadtxt(path, skiprows=60)
+    intercept = "0" in certified
+    X = data[:, 1:] if data.shape[1] > 2 else data[:, 1:] ** np.arange(1, len(certified) + 1 - intercept)
+    found = parameters(fit_closed_form(X, data[:, 0], intercept=intercept))[not intercept :]
+    assert correct_digits(found, np.array(list(certified.values()), float)) >= (
+        7 if name == "Filip" else 12.5
+    )
+
+
+def hard_input(kind, rows):
+    rng = np.random.default_rng(rows)
+    a, b, c, noise = rng.normal(size=(4, rows))
+    stamps = 1.7e9 + np.sort(rng.uniform(0, 600, rows))
+    X = {
+        "timestamps": np.column_stack([stamps, a]),
+        "microseconds": np.column_stack([1.7e15 + np.arange(rows) * 7.0, a]),
+        "mixed units": np.column_stack([a * 1e6, b * 1e-6, c]),
+        "extreme units": np.column_stack([a * 1e200, b * 1e-200]),
+        "cousins": np.column_stack([a, a + 1e-3 * b, c]),
+        "twins": np.column_stack([a, a + 1e-7 * b, c]),
+        "close twins": np.column_stack([a, a + 1e-11 * b, c]),
+        "years cubed": rng.uniform(1950, 2020, (rows, 1)) ** [1, 2, 3],
+    }[kind]
+    weights = [1e-200, 1e200] if kind == "extreme units" else np.arange(1, X.shape[1] + 1)
+    return X, 5 + X @ weights + noise * (1e-9 if kind == "mixed units" else 0.1)
+
+
+@pytest.mark.parametrize("rows", [30, 900, 20_000])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "timestamps",
+        "microseconds",
+        "mixed units",
+        "extreme units",
+        "cousins",
+        "twins",
+        "close twins",
+        "years cubed",
+    ],
+)
+def test_hard_input_matches_exact_arithmetic(kind, rows):
+    X, y = hard_input(kind, rows)
+    fit = fit_closed_form(X, y)
+    assert fit.rank == X.shape[1] + 1
+    assert correct_digits(parameters(fit), exact_least_squares(X, y)) >= 12.5
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("seed", range(4))
+def test_ordinary_large_input_matches_exact_arithmetic(seed, intercept):
+    X, y = random_problem(seed, 12_000, 4)
+    fit = fit_closed_form(X, y, intercept=intercept)
+    assert correct_digits(parameters(fit)[not intercept :], exact_least_squares(X, y, intercept)) >= 12.5
+    assert summarize(X, y, intercept).rmse == pytest.approx(rmse(y, fit.predict(X)), rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("data", "expected", "metrics"),
+    [
+        (
+            three_features,
+            [0.296386116347, 1.491001738337, -2.009615259046, 0.705302557942],
+            [0.0100016017, 0.1000080083, 0.9985181745],
+        ),
+        (one_feature, [2.992060913877, 1.987349264972], [0.0104214186, 0.1020853497, 0.9927884807]),
+    ],
+)
+def test_worked_examples(data, expected, metrics):
+    X, y = data()
+    fit = fit_closed_form(X, y)
+    assert_allclose(parameters(fit), expected, atol=1e-11)
+    assert_allclose([metric(y, fit.predict(X)) for metric in (mse, rmse, r_squared)], metrics, atol=1e-10)
+
+
+def test_cases_that_trip_libraries():
+    assert fit_closed_form(4e9 + np.array([0, 200, 400]), [0, 1, 2]).coef[0] == pytest.approx(
+        0.005, rel=1e-14
+    )
+    huge = fit_closed_form(np.linspace(2e14, 3e14, 10), np.linspace(1, 0, 10))
+    assert_allclose(parameters(huge), [3, -1e-14], rtol=1e-13)
+    mixed = fit_closed_form([[1e7, 1], [2e7, 0], [3e7, 0], [4e7, 1]], [4, 3, 4, 7])
+    assert_allclose(mixed.coef, [1e-7, 2], rtol=1e-13)
+    x, y = np.arange(1, 8), [1, 3, 4, 5, 2, 3, 4]
+    assert r_squared(y, fit_closed_form(x, y, intercept=False).predict(x)) == pytest.approx(
+        -0.43092, abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("rows", [8, 300, 200_000])
+@pytest.mark.parametrize("twin", ["same", "triple", "shifted", "far", "dummies"])
+def test_dependent_columns_are_named_and_share_their_weight(twin, rows):
+    x, other, noise = np.random.default_rng(1).normal(size=(3, rows))
+    x = (x > 0) * 1.0 if twin == "dummies" else x
+    slope, offset = {
+        "same": (1, 0),
+        "triple": (3, 0),
+        "shifted": (10, 10),
+        "far": (1, 1e9),
+        "dummies": (-1, 1),
+    }[twin]
+    y = 2 * x + other + noise
+    fit = fit_closed_form(pd.DataFrame({"a": x, "other": other, "b": slope * x + offset}), y)
+    alone = fit_closed_form(np.column_stack([x, other]), y)
+    share = alone.coef[0] / (1 + slope**2)
+    assert (fit.rank, fit.dependent) == (3, ("a", "b"))
+    assert_allclose(fit.coef, [share, alone.coef[1], share * slope], rtol=1e-6)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 5])
+def test_fewer_rows_than_parameters_gives_the_shortest_weights(rows):
+    X, y = random_problem(3, rows, 9)
+    fit = fit_closed_form(X, y)
+    assert fit.rank == rows
+    assert_allclose(fit.coef, LinearRegression().fit(X, y).coef_, atol=1e-12)
+    assert_allclose(fit.predict(X), y, atol=1e-12)
+
+
+def test_constant_columns_and_targets():
+    flat = fit_closed_form([0.1] * 7, np.arange(7))
+    assert (flat.intercept, flat.coef[0], flat.rank, flat.dependent) == (3, 0, 1, ("x1",))
+    assert_allclose(parameters(fit_closed_form([1, 2, 4], [0.1] * 3)), [0.1, 0], atol=1e-16)
+    assert fit_closed_form([0, 0], [1, 2], intercept=False).rank == 0
+    assert np.isnan(r_squared([0.1] * 3, [0.1, 0.2, 0.1]))
+
+
+@given(st.integers(0, 999), st.lists(st.integers(-9, 9), min_size=4, max_size=4), st.booleans())
+def test_predictions_and_rank_ignore_units_and_offsets(seed, exponents, dependent):
+    X, y = random_problem(seed, features=4)
+    if dependent:
+        X[:, 3] = X[:, 0] - 2 * X[:, 1]
+    moved = (X + np.array([1e3, 0, -50, 7])) * 10.0 ** np.array(exponents)
+    before, after = fit_closed_form(X, y), fit_closed_form(moved, y)
+    assert before.rank == after.rank == 5 - dependent
+    assert_allclose(after.predict(moved), before.predict(X), atol=1e-8)
+
+
+@given(st.integers(0, 999), st.floats(1e-6, 1e4), st.booleans(), st.sampled_from([2, 60]))
+def test_ridge_matches_scikit_learn(seed, ridge, intercept, rows):
+    X, y = random_problem(seed, rows)
+    reference = Ridge(alpha=rows * ridge, fit_intercept=intercept, solver="svd").fit(X, y)
+    fit = fit_closed_form(X, y, ridge=ridge, intercept=intercept)
+    assert_allclose(parameters(fit), np.append(reference.intercept_, reference.coef_), rtol=1e-7, atol=1e-10)
+
+
+def test_a_vanishing_ridge_tends_to_the_shortest_answer():
+    x, y = one_feature()
+    X = np.column_stack([x, 3 * x])
+    assert_allclose(fit_closed_form(X, y, ridge=1e-40).coef, fit_closed_form(X, y).coef, rtol=1e-10)
+
+
+@pytest.mark.parametrize("solver", [fit_closed_form, fit_gradient_descent])
+@pytest.mark.parametrize(
+    ("X", "y", "cause"),
+    [
+        ([1, np.nan], [1, 2], "X contains NaN"),
+        ([1, None], [1, 2], "NaN"),
+        (pd.Series([1, None], dtype="Int64"), [1, 2], "NaN"),
+        ([1, 2], [1, np.inf], "y contains infinity"),
+        ([], [], "empty"),
+        ([1, 2, 3], [1, 2], "3 rows but y has 2"),
+        ([[1, 2], [3]], [1, 2], "different lengths"),
+        (["a", "b"], [1, 2], "not a number"),
+        ([1j, 2], [1, 2], "complex"),
+        (np.ones((2, 2, 2)), [1, 2], "1-D or 2-D"),
+        ([1, 2], np.ones((2, 2)), "single column"),
+    ],
+)
+def test_bad_input_names_its_cause(solver, X, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        solver(X, y)
+
+
+@pytest.mark.parametrize("twins", [False, True])
+def test_large_input_is_neither_copied_nor_changed(twins):
+    X, y = random_problem(0, 400_000, 10)
+    X[:, 1] = X[:, 0] + (1e-8 if twins else 1) * X[:, 1]
+    X.flags.writeable = y.flags.writeable = False
+    tracemalloc.start()
+    fit_closed_form(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes / 4
+
+
+def test_importing_the_core_leaves_pandas_alone():
+    code = "import sys, linreg_core; print({'pandas', 'streamlit', 'plotly'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
