@@ -1,0 +1,153 @@
+"""Find the column names, and where the data begins, from the top of a grid."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from .grid import Grid
+from .model import NO_NUMBERS, TableError
+from .spellings import COMMENT, RULE, UNIT, Kind, kind_of
+
+_UNIT_CELL = re.compile(rf"[\[(].*[\])]|<\w+>|(?:{UNIT})(?:[/· ](?:{UNIT}))*|[-–]|(?i:[ymd/.-]{{8,10}}|text)")
+_SPOILED_NUMBER = re.compile(r"^\W*\d|^[a-z.]+ -?\d")
+
+
+@dataclass(frozen=True)
+class Head:
+    """Row indices into the grid."""
+
+    header: int | None
+    units: int | None
+    start: int  # the first row that may hold data
+    value_columns: list[int]  # those holding numbers or dates
+
+
+class _Sample:
+    """The rows near the top that hold anything, with the kind of each cell and of each column."""
+
+    def __init__(self, grid: Grid, first: int) -> None:
+        rows = grid[first : first + max(30, min(400, 20_000 // len(grid.columns)))].rows()
+        self.rows = {
+            i: row for i, row in enumerate(rows, first) if any(row) and not re.match(RULE, "".join(row)[:200])
+        }
+        self.kinds = {i: [kind_of(cell) for cell in row] for i, row in self.rows.items()}
+        valued = [i for i, kinds in self.kinds.items() if "number" in kinds or "date" in kinds]
+        # The first of them may be a title or a header that holds a year.
+        self.typical = valued[len(valued) // 4 :]
+        self.expected: dict[int, Kind] = {}
+        self.used: set[int] = set()
+        for column in range(len(grid.columns)):
+            votes = Counter(self.kinds[i][column] for i in self.typical)
+            if sum(bool(self.rows[i][column]) for i in self.typical) * 4 > len(self.typical):
+                self.used.add(column)
+            kind: Kind = "date" if votes["date"] > votes["number"] else "number"
+            if votes[kind] >= max(1, votes["text"]):
+                self.expected[column] = kind
+
+    def tally(self, i: int) -> tuple[int, int]:
+        """How many of a row's value columns hold a value, and how many hold something else."""
+        found = [(self.kinds[i][column], kind) for column, kind in self.expected.items()]
+        return sum(got == kind for got, kind in found), sum(got not in (kind, "gap") for got, kind in found)
+
+    def is_data(self, i: int) -> bool:
+        values, others = self.tally(i)
+        return values > others and self.is_wide(i) and not self.rows[i][0].endswith(":")
+
+    def is_wide(self, i: int) -> bool:
+        return sum(map(bool, self.rows[i])) > len(self.used) / 2
+
+    def is_names(self, i: int) -> bool:
+        row = self.rows[i]
+        over_index = len(self.used) == 2 and not row[min(self.used)]
+        return (self.is_wide(i) or over_index) and (self.tally(i)[1] > 0 or "text" in self.kinds[i])
+
+    def is_units(self, i: int) -> bool:
+        cells = [cell for cell in self.rows[i] if cell]
+        known = sum(bool(_UNIT_CELL.fullmatch(cell[:60])) for cell in cells)
+        return self.tally(i)[0] == 0 and known * 2 >= len(cells) and "text" in self.kinds[i]
+
+    def merit(self, i: int) -> float:
+        """Names are distinct, stand over the data, and do not look like it."""
+        cells = [(column, cell) for column, cell in enumerate(self.rows[i]) if cell]
+        like_data = sum(
+            bool(_SPOILED_NUMBER.search(cell[:60])) or self.kinds[i][column] == "gap"
+            if column in self.expected
+            else any(self.rows[j][column] == cell for j in self.typical if j != i)
+            for column, cell in cells
+        )
+        distinct = len({cell for _, cell in cells})
+        return min(distinct, len(self.used)) - 0.75 * like_data - 0.1 * abs(distinct - len(self.used))
+
+    def is_numbered_names(self, i: int) -> bool:
+        """Names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, over data that does not count so."""
+        below = [j for j in self.rows if j > i][:5]
+        return self.tally(i)[1] > 0 or (self._counts(i) and bool(below) and not any(map(self._counts, below)))
+
+    def _counts(self, i: int) -> bool:
+        cells = [self.rows[i][column] for column in self.expected if self.rows[i][column]]
+        if len(cells) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in cells):
+            return False
+        numbers = np.array([int(cell) for cell in cells])
+        if numbers.min() >= 1800 and numbers.max() <= 2100:
+            later = [self.rows[j][max(self.expected)] for j in self.typical if j > i]
+            return bool((np.diff(numbers) > 0).all()) and not any(
+                re.fullmatch(r"(19|20)\d\d", c) for c in later
+            )
+        fractions = all("." in self.rows[j][max(self.expected)] for j in self.typical if j > i)
+        unnamed_index = not self.rows[i][0] and 0 in self.expected
+        return (fractions or unnamed_index) and bool((numbers == np.arange(len(numbers))).all())
+
+
+def find_head(grid: Grid, header_row: int | None) -> Head:
+    header = None
+    if header_row:
+        header = int(np.searchsorted(grid.lines, header_row))
+        if header_row < 0 or header >= len(grid) - 1:
+            raise TableError(f"There is no data below {grid.noun} {header_row}. Choose another header row.")
+    sample = _Sample(grid, 0 if header is None else header + 1)
+    if not sample.expected:
+        if len(sample.rows) == 1:
+            raise TableError("There is only one row, and it holds no numbers. Add rows of data below it.")
+        if len(grid) <= 400:
+            raise TableError(NO_NUMBERS)
+    start = _first_data_row(sample)
+    if header_row is None:
+        header = _choose_header(sample, start)
+    if header is None:
+        # A first row with gaps is still data, unlike a title.
+        start = next((i for i in sample.rows if i < start and _may_be_data(sample, i)), start)
+        return Head(None, None, start, list(sample.expected))
+    below = next((i for i in sample.rows if i > header), None)
+    units = below if below is not None and sample.is_units(below) else None
+    return Head(header, units, (header if units is None else units) + 1, list(sample.expected))
+
+
+def _may_be_data(sample: _Sample, i: int) -> bool:
+    values, others = sample.tally(i)
+    return values >= max(1, others) or (not others and "text" not in sample.kinds[i])
+
+
+def _first_data_row(sample: _Sample) -> int:
+    data = [i for i in sample.rows if sample.is_data(i)] or sample.typical or list(sample.rows) or [0]
+    for i, row in sample.rows.items():
+        # Export details can pass for data. The real names then follow an empty row, over a longer block.
+        before = sum(j < i for j in data)
+        if 0 < before < min(20, len(data) - before) and i - 1 not in sample.rows:
+            is_new = not any(row == sample.rows[j] for j in sample.rows if j < i)
+            if is_new and sample.is_wide(i) and sample.tally(i)[1] * 2 > len(sample.expected):
+                return data[before]
+    return data[0]
+
+
+def _choose_header(sample: _Sample, start: int) -> int | None:
+    above = [i for i in sample.rows if i < start and sample.is_names(i)]
+    above = [i for i in above if not re.match(COMMENT + " ", sample.rows[i][0] + "_")] or above
+    if not above:
+        return start if start in sample.rows and sample.is_numbered_names(start) else None
+    # Only the rows that touch the last candidate compete: anything higher is a title.
+    block = [i for i in above if all(j in sample.rows for j in range(i, above[-1]))][-6:]
+    if len(block) > 1 and sample.is_units(block[-1]):
+        block.pop()
+    return max(reversed(block), key=sample.merit)

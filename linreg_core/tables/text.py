@@ -1,0 +1,178 @@
+"""Text files: decode the bytes, and split them into a grid."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from bs4 import UnicodeDammit
+from pyarrow import csv
+
+from .grid import Grid, Indices, Strings, count, matches, places, text_lines
+from .model import (
+    MAX_BYTES,
+    MAX_COLUMNS,
+    MAX_LINES,
+    TOO_MANY_COLUMNS,
+    TOO_MANY_ROWS,
+    ReadOptions,
+    TableError,
+)
+from .separators import DELIMITERS, Dialect, choose_dialect
+
+_CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_OTHER_FORMATS = {
+    "a PDF": rb"%PDF-",
+    "JSON": rb'\s*(\{\s*"|\[\s*[\[{])',
+    "a web page or XML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
+}
+# "#,name,…" is a header and "#N/A,…" is data.
+_OPENING_COMMENTS = re.compile(rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]|N/A|\w*[,;\t|]-?\d)|//|%[ %\n]).*\n)*+")
+
+
+def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, list[str]]:
+    data, encoding = _decode(data, options.encoding)
+    data, empty_lines = _trim_end(data)
+    line_count = data.count(b"\n")
+    if line_count > MAX_LINES and line_count - data.count(b"\n\n") > MAX_LINES:
+        raise TableError(TOO_MANY_ROWS)
+
+    wanted = options.separator
+    if hint := re.match(rb'"?sep=(.)"?[,;]*\n', data):
+        wanted = wanted or next((name for name, mark in DELIMITERS.items() if mark.encode() == hint[1]), None)
+    opening = _OPENING_COMMENTS.match(data)
+    start = opening.end() if opening and opening.end() < len(data) else 0
+    dialect = choose_dialect(data[start:], wanted)
+    if max(dialect.width, dialect.header_width) > MAX_COLUMNS + 2:  # a Markdown table has two borders
+        raise TableError(TOO_MANY_COLUMNS)
+    _check_cell_count(dialect.width, line_count)
+    comments, body = _part_comments(data[:start], data[start:], dialect, options.header_row)
+    first_line = comments.count(b"\n") + 1
+
+    notes = [f"Read as {encoding} text, with {dialect.separator.removesuffix('s')}s between the columns."]
+    if comments.strip():
+        notes.append(f"Skipped comments: {places('line', np.arange(1, first_line))}.")
+    if empty_lines:
+        notes.append(f"Skipped {count(empty_lines, 'empty line')} at the end.")
+    grid = _split(dialect.prepare(body), dialect, first_line, line_count)
+    if len(joined := grid.lines[np.diff(grid.lines, append=line_count + 1) > 1]):
+        _check_quotes_close(data, grid, line_count)
+        notes.append(f"A quoted cell continues on the next line after {places('line', joined)}.")
+    return grid, replace(options, separator=dialect.separator, encoding=encoding), notes
+
+
+def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 with plain line ends, and the encoding it came in."""
+    head = data[:4096]
+    if len(_CONTROL_BYTES.findall(head)) > len(head) / 50 and head[:2] not in (b"\xff\xfe", b"\xfe\xff"):
+        raise TableError("This is a binary file, not a table. Save the data as CSV or as an Excel workbook.")
+    for kind, signature in _OTHER_FORMATS.items():
+        if re.match(signature, head):
+            raise TableError(f"This is {kind}, not a table. Save the data as CSV, or copy and paste it.")
+    decoded = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
+    data = (decoded.unicode_markup or "").lstrip("\ufeff").encode(errors="replace")
+    data = data.replace(b"\0", b"").rstrip(b"\x1a")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data, decoded.original_encoding or "utf-8"
+
+
+def _trim_end(data: bytes) -> tuple[bytes, int]:
+    """Spreadsheets can export a million lines of bare separators, which must not count as rows."""
+    content = len(data.rstrip(b" \t\n,;"))
+    if not content:
+        raise TableError("The file is empty.")
+    end = data.find(b"\n", content) + 1
+    return (data[:end], len(data[end:].splitlines())) if end else (data + b"\n", 0)
+
+
+def _part_comments(comments: bytes, body: bytes, dialect: Dialect, header: int | None) -> tuple[bytes, bytes]:
+    """Hand a comment that holds the column names, as NumPy writes them, over to the body."""
+    lines = comments.splitlines(keepends=True)
+    index = len(lines) - 1 if header is None else header - 1
+    if 0 <= index < len(lines):
+        names = lines[index].lstrip(b"#/% ")
+        if header or (not dialect.header_width and len(dialect.split(names)) == dialect.width > 1):
+            return b"".join(lines[:index]), b"".join([names, *lines[index + 1 :], body])
+    return comments, body
+
+
+def _check_cell_count(width: int, height: int) -> None:
+    if width * height > MAX_BYTES:
+        raise TableError(
+            f"The lines differ too much in length to form a table: some have {width:,} cells, most far fewer."
+        )
+
+
+def _split(data: bytes, dialect: Dialect, first_line: int, last_line: int) -> Grid:
+    odd_rows: list[tuple[int, int, str]] = []
+    columns = _parse(data, dialect.delimiter, dialect.width, odd_rows)
+    widths = np.full(len(columns[0]) + len(odd_rows), dialect.width)
+    if odd_rows:
+        columns = _weave_in(columns, odd_rows, dialect, widths)
+    lines: Indices = np.arange(first_line, first_line + len(widths))
+    if first_line + len(widths) <= last_line:
+        breaks = sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
+        lines += np.cumsum(breaks) - breaks
+    if not data.isascii() or b" " in data or b"\t" in data:
+        columns = [pc.utf8_trim(column, " \t\n\u00a0\u200b\u202f\u3000\ufeff") for column in columns]
+    return Grid(columns, lines, widths, dialect.separator, quoted=data.startswith(b'"'))
+
+
+def _parse(data: bytes, delimiter: str, width: int, odd_rows: list[tuple[int, int, str]]) -> list[Strings]:
+    """Columns of the rows that have `width` cells. The others go to `odd_rows` as (index, width, text)."""
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd_rows.append((row.number - 1, row.actual_columns, row.text))
+        return "skip"
+
+    names = [str(i) for i in range(width)]
+    table = csv.read_csv(
+        pa.BufferReader(data),
+        # One thread and one block, so that rows are numbered and none straddles a boundary.
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        csv.ParseOptions(
+            delimiter=delimiter,
+            escape_char="\\" if delimiter == "|" and b"\\|" in data else False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _weave_in(
+    columns: list[Strings], odd_rows: list[tuple[int, int, str]], dialect: Dialect, widths: Indices
+) -> list[Strings]:
+    """Put rows of another width back in place, padded, and record their `widths`."""
+    positions = np.array([row[0] for row in odd_rows])
+    widths[positions] = [row[1] for row in odd_rows]
+    widest = int(widths.max())
+    if widest > 2 * MAX_COLUMNS:
+        raise TableError(TOO_MANY_COLUMNS)
+    _check_cell_count(widest, len(widths))
+    padded = "".join(f"{text}{dialect.delimiter * (widest - width)}\n" for _, width, text in odd_rows)
+    odd = _parse(padded.encode(), dialect.delimiter, widest, [])
+    if len(odd[0]) != len(positions):
+        raise _unclosed_quote(f"near row {positions[-1] + 1}")
+    is_odd = np.zeros(len(widths), bool)
+    is_odd[positions] = True
+    order = np.where(is_odd, len(columns[0]) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    columns = columns + [pa.repeat("", len(columns[0]))] * (widest - len(columns))
+    return [pa.concat_arrays(pair).take(order) for pair in zip(columns, odd, strict=True)]
+
+
+def _check_quotes_close(data: bytes, grid: Grid, line_count: int) -> None:
+    """A stray quotation mark swallows the lines after it into one cell."""
+    ends = np.append(grid.lines[1:] - 1, line_count)
+    long = ends > grid.lines
+    closed = matches(text_lines(data).take(ends[long] - 1), r'" *(?:[,;\t| ]|$)')
+    if not closed.all():
+        raise _unclosed_quote(f"on line {grid.lines[long][~closed][0]}")
+
+
+def _unclosed_quote(where: str) -> TableError:
+    return TableError(f'A quotation mark (") {where} is never closed. Close it or remove it.')
