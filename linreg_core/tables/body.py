@@ -9,7 +9,8 @@ from .grid import Grid, Indices, Mask, Strings, equals, mask, matches
 from .spellings import COMMENT, MISSING, RULE, kind_of
 
 _SUMMARY = re.compile(
-    r"(?i)\W*(?:(?:grand |sub-?)?totals?|sums?|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого|合计|合計"
+    r"(?i)\W*(?:(?:grand |sub-?)?totals?|sums?|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого"
+    r"|合计|合計"
     r"|mean|average|avg|median|mittelwert|moyenne|std\.? ?(?:dev)?|sd|min|max|minimum|maximum|count)"
     r"(?: ?\(.*\))?\W*"
 )
@@ -82,7 +83,7 @@ def _words(cells: Strings) -> Strings:
 
 
 def _count(columns: list[Strings], pattern: str) -> Indices:
-    return sum((matches(column, pattern) for column in columns), np.zeros(len(columns[0]), np.int64))
+    return np.asarray(np.count_nonzero([matches(column, pattern) for column in columns], axis=0))
 
 
 def _footer_start(grid: Grid, value_columns: list[int]) -> int:
@@ -106,7 +107,8 @@ def _footer_start(grid: Grid, value_columns: list[int]) -> int:
                 column in value_columns or not values or equals(grid.columns[column], label).sum() == 1
             )
         else:
-            is_footer = (not values and (len(cells) == 1 or words > 0)) or (set_apart and words >= values)
+            is_prose = len(cells) == 1 and (label.count(" ") > 1 or grid.widths[offset + i] == 1)
+            is_footer = (not values and (is_prose or words > 0)) or (set_apart and words >= values)
         if not is_footer:
             break
         start = i

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -40,7 +41,7 @@ def type_columns(
     names: list[str], body: Grid, options: ReadOptions
 ) -> tuple[dict[str, Any], ReadOptions, list[str], list[Question]]:
     """The values by column name, the options as decided, notes and questions."""
-    stored = body.stored_numbers or [None] * len(names)
+    stored: Sequence[Mask | None] = body.stored_numbers or [None] * len(names)
     columns = [_read_column(*column, body) for column in zip(names, body.columns, stored, strict=True)]
     notes = [note for column in columns for note in column.notes]
     if not any(column.option == "decimal" for column in columns):
@@ -54,7 +55,8 @@ def type_columns(
     order = order or ("day_first" if decimal == "comma" else "month_first")
     decided = {"decimal": (decimal, sure_of_decimal), "date_order": (order, sure_of_order)}
 
-    values, questions = {}, []
+    values: dict[str, Any] = {}
+    questions = []
     read_with: dict[str, list[str]] = {}
     for column in columns:
         if column.option is None or column.readings is None:
@@ -72,7 +74,8 @@ def type_columns(
         values[column.name] = column.readings.values[setting]
     notes += [f"Read with {_SETTINGS[setting]}: {listing(names)}." for setting, names in read_with.items()]
     has_dates = any(column.option == "date_order" for column in columns)
-    used = replace(options, decimal=decimal, date_order=order if has_dates else options.date_order)
+    settings: dict[str, Any] = {"decimal": decimal, "date_order": order if has_dates else options.date_order}
+    used = replace(options, **settings)
     return values, used, notes, questions
 
 

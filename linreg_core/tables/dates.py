@@ -67,7 +67,9 @@ def _integers(parts: dict[str, Strings], name: str, default: int = 0) -> Indices
 
 def _months(parts: dict[str, Strings]) -> Indices:
     if "name" in parts:
-        return np.asarray(pc.index_in(pc.ascii_lower(parts["name"]), pa.array(MONTHS)).fill_null(-1)) + 1
+        return np.asarray(
+            pc.add(pc.index_in(pc.ascii_lower(parts["name"]), pa.array(MONTHS)).fill_null(-1), 1)
+        )
     return 3 * _integers(parts, "quarter") - 2 if "quarter" in parts else _integers(parts, "month")
 
 

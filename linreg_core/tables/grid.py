@@ -67,8 +67,26 @@ def equals(cells: Strings, text: str) -> Mask:
     return mask(pc.equal(cells, text))
 
 
+def may_hold(cells: Strings, *characters: bytes) -> bool:
+    """A quick look at the raw bytes, which spares a pass over the cells when it says no."""
+    if not len(cells):
+        return False
+    offsets = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :]
+    raw = bytes(memoryview(cells.buffers()[2] or b"")[offsets[0] : offsets[len(cells)]])
+    return any(character in raw for character in characters)
+
+
 def text_lines(data: bytes) -> Strings:
     return pc.split_pattern(pa.array([data], pa.string()), "\n").flatten()
+
+
+def main_block(blocks: list[list[bool]]) -> int:
+    """Which run of non-empty rows holds the table, given which rows hold values.
+
+    A report may open with small tables of its own. A later block wins if it has names and more values.
+    """
+    named = [i for i, valued in enumerate(blocks) if not valued[0] and sum(valued) > 1]
+    return max([0, *named], key=lambda i: sum(blocks[i])) if named else 0
 
 
 def quote(text: str) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .grid import Grid
+from .grid import Grid, main_block
 from .model import NO_NUMBERS, TableError
 from .spellings import COMMENT, RULE, UNIT, Kind, kind_of
 
 _UNIT_CELL = re.compile(rf"[\[(].*[\])]|<\w+>|(?:{UNIT})(?:[/· ](?:{UNIT}))*|[-–]|(?i:[ymd/.-]{{8,10}}|text)")
+_ENDS_IN_WORD = re.compile(r"[A-Za-z]$")
 _SPOILED_NUMBER = re.compile(r"^\W*\d|^[a-z.]+ -?\d")
 
 
@@ -34,8 +35,12 @@ class _Sample:
         }
         self.kinds = {i: [kind_of(cell) for cell in row] for i, row in self.rows.items()}
         valued = [i for i, kinds in self.kinds.items() if "number" in kinds or "date" in kinds]
+        blocks = np.split(list(self.rows), np.flatnonzero(np.diff(list(self.rows)) > 1) + 1) if valued else []
+        if main := main_block([[i in valued for i in block] for block in blocks]):
+            valued = [i for i in valued if i >= blocks[main][0]]
         # The first of them may be a title or a header that holds a year.
         self.typical = valued[len(valued) // 4 :]
+        self.first_valued = valued[0] if valued else first
         self.expected: dict[int, Kind] = {}
         self.used: set[int] = set()
         for column in range(len(grid.columns)):
@@ -45,6 +50,15 @@ class _Sample:
             kind: Kind = "date" if votes["date"] > votes["number"] else "number"
             if votes[kind] >= max(1, votes["text"]):
                 self.expected[column] = kind
+            # Over bare numbers, "1st" or "30d" is a name.
+            if kind == "number" and valued and _ENDS_IN_WORD.search(self.rows[valued[0]][column]):
+                others = [self.rows[i][column] for i in valued[1:] if self.kinds[i][column] == "number"]
+                if (
+                    others
+                    and self.kinds[valued[0]][column] == "number"
+                    and not any(map(_ENDS_IN_WORD.search, others))
+                ):
+                    self.kinds[valued[0]][column] = "text"
 
     def tally(self, i: int) -> tuple[int, int]:
         """How many of a row's value columns hold a value, and how many hold something else."""
@@ -55,13 +69,17 @@ class _Sample:
         values, others = self.tally(i)
         return values > others and self.is_wide(i) and not self.rows[i][0].endswith(":")
 
+    def may_be_data(self, i: int) -> bool:
+        values, others = self.tally(i)
+        return values >= max(1, others) or (not others and (self.is_wide(i) or "text" not in self.kinds[i]))
+
     def is_wide(self, i: int) -> bool:
         return sum(map(bool, self.rows[i])) > len(self.used) / 2
 
     def is_names(self, i: int) -> bool:
         row = self.rows[i]
         over_index = len(self.used) == 2 and not row[min(self.used)]
-        return (self.is_wide(i) or over_index) and (self.tally(i)[1] > 0 or "text" in self.kinds[i])
+        return (self.is_wide(i) or over_index) and self.tally(i)[1] > 0
 
     def is_units(self, i: int) -> bool:
         cells = [cell for cell in self.rows[i] if cell]
@@ -87,17 +105,19 @@ class _Sample:
 
     def _counts(self, i: int) -> bool:
         cells = [self.rows[i][column] for column in self.expected if self.rows[i][column]]
-        if len(cells) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in cells):
+        if not cells or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in cells):
             return False
-        numbers = np.array([int(cell) for cell in cells])
-        if numbers.min() >= 1800 and numbers.max() <= 2100:
-            later = [self.rows[j][max(self.expected)] for j in self.typical if j > i]
-            return bool((np.diff(numbers) > 0).all()) and not any(
-                re.fullmatch(r"(19|20)\d\d", c) for c in later
-            )
-        fractions = all("." in self.rows[j][max(self.expected)] for j in self.typical if j > i)
-        unnamed_index = not self.rows[i][0] and 0 in self.expected
-        return (fractions or unnamed_index) and bool((numbers == np.arange(len(numbers))).all())
+        numbers = [int(cell) for cell in cells]
+        later = [self.rows[j][max(self.expected)] for j in self.typical if j > i]
+        if min(numbers) >= 1800 and max(numbers) <= 2100:
+            steps = set(np.diff(numbers))
+            if len(numbers) > 2 and steps in ({1}, {-1}, {5}, {10}):
+                return True
+            could_be_years = (len(numbers) > 1 and min(steps) > 0) or (not steps and "text" in self.kinds[i])
+            return could_be_years and not any(re.fullmatch(r"[1-3]\d{3}", cell) for cell in later)
+        over_fractions = len(numbers) > 2 and all("." in cell for cell in later)
+        unnamed_index = len(numbers) > 1 and not self.rows[i][0] and 0 in self.expected
+        return (over_fractions or unnamed_index) and numbers == list(range(len(numbers)))
 
 
 def find_head(grid: Grid, header_row: int | None) -> Head:
@@ -117,28 +137,26 @@ def find_head(grid: Grid, header_row: int | None) -> Head:
         header = _choose_header(sample, start)
     if header is None:
         # A first row with gaps is still data, unlike a title.
-        start = next((i for i in sample.rows if i < start and _may_be_data(sample, i)), start)
+        accepts = sample.is_wide if header_row == 0 else sample.may_be_data
+        start = next((i for i in sample.rows if i < start and accepts(i)), start)
         return Head(None, None, start, list(sample.expected))
     below = next((i for i in sample.rows if i > header), None)
     units = below if below is not None and sample.is_units(below) else None
     return Head(header, units, (header if units is None else units) + 1, list(sample.expected))
 
 
-def _may_be_data(sample: _Sample, i: int) -> bool:
-    values, others = sample.tally(i)
-    return values >= max(1, others) or (not others and "text" not in sample.kinds[i])
-
-
 def _first_data_row(sample: _Sample) -> int:
     data = [i for i in sample.rows if sample.is_data(i)] or sample.typical or list(sample.rows) or [0]
+    start = data[0]
     for i, row in sample.rows.items():
         # Export details can pass for data. The real names then follow an empty row, over a longer block.
         before = sum(j < i for j in data)
-        if 0 < before < min(20, len(data) - before) and i - 1 not in sample.rows:
+        is_preamble = before < min(20, len(data) - before) or i < sample.first_valued
+        if 0 < before < len(data) and is_preamble and i - 1 not in sample.rows:
             is_new = not any(row == sample.rows[j] for j in sample.rows if j < i)
             if is_new and sample.is_wide(i) and sample.tally(i)[1] * 2 > len(sample.expected):
-                return data[before]
-    return data[0]
+                start = data[before]
+    return start
 
 
 def _choose_header(sample: _Sample, start: int) -> int | None:

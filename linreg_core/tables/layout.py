@@ -32,6 +32,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         header_row = int(header.lines[0])
         names = header.rows()[0][: header.widths[0]]
         notes = grid[: head.header].skipped("text above the table")
+
         notes.append(f"The column names are in {grid.noun} {header_row}.")
         notes += grid[head.header + 1 : head.start].skipped("the units below the names")
 
@@ -45,6 +46,8 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         raise TableError(TOO_MANY_ROWS)
 
     filled = [pc.max(pc.binary_length(column)).as_py() > 0 for column in body.columns]
+    if body.separator == "spaces" and names and names[0].endswith(":"):  # a label, as in "Data: y x"
+        names = names[1:] if len(names) > body.widths[0] else [names[0] * filled[0], *names[1:]]
     if _has_row_names(body, names, filled):
         names = ["", *names]
         notes.append("The header is one name short, so the first column holds row names.")
@@ -90,17 +93,14 @@ def _check_widths(body: Grid, width: int, has_header: bool) -> list[str]:
         wrong |= short
     if wrong.any():
         row = int(wrong.argmax())
+        found = f"The table breaks at line {body.lines[row]}: it has {count(int(body.widths[row]), 'cell')}"
+        expected = f"{'the header has' if has_header else 'the other lines have'} {width}"
         remedy = (
-            "Write NA where a value is missing, and put quotation marks around text with spaces."
+            "Write NA where a value is missing, and put quotation marks around text with spaces"
             if body.separator == "spaces"
-            else f"Remove the extra cell, or put quotation marks around a value that holds a {body.separator}."
+            else f"Remove the extra cell, or put quotation marks around a value with a {body.separator}"
         )
-        raise TableError(
-            f"There are {count(int(body.widths[row]), 'cell')} in line {body.lines[row]}, but "
-            f"{'the header has' if has_header else 'the other lines have'} {width}. {remedy}".replace(
-                "are 1 cell ", "is 1 cell "
-            )
-        )
+        raise TableError(f"{found}, but {expected}. {remedy}.")
     if short.any():
         return [f"Too few cells in {places('line', body.lines[short])}: the last columns count as missing."]
     return []

@@ -8,21 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Mask, Strings, equals, listing, mask, matches, quote
+from .grid import Mask, Strings, equals, listing, mask, matches, may_hold, quote
 from .spellings import COMMA_DIGITS, LOOKALIKES, NUMBER, POINT_DIGITS, UNIT
 
 Floats = NDArray[np.float64]
-_SCALES = (
-    "%",
-    "‰",
-    "k",
-    "K",
-    "M",
-    "m",
-    "B",
-    "bn",
-    "mn",
-)  # a bare number beside these may be on another scale
+# A bare number beside one of these may be on another scale.
+_SCALED = re.compile(r"[%‰kKMB]|[bm]n|[$€£¥](?:[kKMBm]|[bm]n)")
 
 
 @dataclass(frozen=True)
@@ -46,16 +37,19 @@ def plain_numbers(cells: Strings) -> Readings | None:
     settles = r"\.(?:\d{0,2}|\d{4,}|\d*[eE].*)$|(?:^[-+]?0?|\d{4})\."
     if matches(cells[:200], settles).any():
         return Readings({"point": point, "comma": point}, {"point"})
-    if not (np.frombuffer(cells.buffers()[2] or b"", np.uint8) == ord(".")).any():
+    if not may_hold(cells, b"."):
         return Readings({"point": point, "comma": point})
     if matches(cells, settles).any():
         return Readings({"point": point, "comma": point}, {"point"})
     dotted = mask(pc.match_substring(cells, "."))
-    return Readings({"point": point, "comma": np.where(dotted, np.round(point * 1000), point)})
+    return Readings({"point": point, "comma": np.where(dotted, np.round(point * dotted * 1000), point)})
 
 
 def written_numbers(cells: Strings) -> Readings:
     """Numbers with thousands marks, currency, units or accounting signs. Other cells become NaN."""
+    if not may_hold(cells, b".") and (swapped := plain_numbers(pc.replace_substring(cells, ",", "."))):
+        values = {"point": swapped.values["comma"], "comma": swapped.values["point"]}
+        return Readings(values, {"comma"} if swapped.evidence else set())
     encoded = pc.dictionary_encode(cells.fill_null(""))
     spellings, rows = _to_ascii(encoded.dictionary), encoded.indices.to_numpy()
     digits, sign, units = _take_apart(spellings)
@@ -97,9 +91,9 @@ def _take_apart(cells: Strings) -> tuple[Strings, Floats, Strings]:
     before, digits, after, unit, last = (
         part.fill_null("") for part in pc.extract_regex(cells, NUMBER).flatten()
     )
-    signs = pc.replace_substring_regex(pc.binary_join_element_wise(before, after, last, ""), r"[^-+()]+", "")
-    negative = matches(signs, r"^(?:-|\(\))$")
-    digits = pc.if_else(negative | matches(signs, r"^\+?$"), digits, "")
+    signs = pc.binary_join_element_wise(before, after, last, "")
+    negative = matches(signs, r"^[^-+()]*(?:-|\([^-+()]*\))[^-+()]*$")
+    digits = pc.if_else(negative | matches(signs, r"^[^-()]*$"), digits, "")
     units = pc.binary_join_element_wise(pc.ascii_trim(before, "-+( "), unit, "")
     return digits, np.where(negative, -1.0, 1.0), units
 
@@ -117,10 +111,10 @@ def _agree_on_unit(units: Strings, weights: NDArray[np.int64], digits: Strings) 
     if others and max(found[unit], bare) < 0.9 * totals.sum():
         return np.zeros(len(units), bool), [f"mixes units ({listing([quote(u) for u in found])})"]
     is_bare = equals(units, "")
-    compatible = not others and not unit.endswith(_SCALES[:2]) and unit.lstrip("$€£¥") not in _SCALES
-    if bare > found[unit] and not (compatible and re.fullmatch(UNIT, unit)):
+    scaled = _SCALED.fullmatch(unit)
+    if bare > found[unit] and (scaled or others or not re.fullmatch(UNIT, unit)):
         return is_bare, []
-    if unit.endswith(_SCALES) and not compatible:
+    if scaled:
         is_bare &= equals(digits, "0")
     return equals(units, unit) | is_bare, [f"is read without its unit, {quote(unit)}"]
 

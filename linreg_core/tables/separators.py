@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import matches, text_lines
+from .grid import main_block, matches, text_lines
 from .model import MAX_COLUMNS, Separator
 from .spellings import RULE, kind_of
 
@@ -63,7 +63,11 @@ def _sample(data: bytes) -> bytes:
     lines = data[: 10 * _SAMPLE_BYTES].lstrip(b"\n").split(b"\n", 300)
     lines = lines[:-1] or lines  # the last one may be cut short
     fitting = int(np.searchsorted(np.cumsum([len(line) for line in lines]), _SAMPLE_BYTES))
-    return b"\n".join(lines[: max(fitting, 8)]).decode(errors="ignore").encode() + b"\n"
+    lines = lines[: max(fitting, 8)]
+    blocks = [list(block) for filled, block in groupby(lines, key=lambda line: bool(line.strip())) if filled]
+    if main := main_block([[bool(re.search(rb"(?<![A-Za-z])\d", line)) for line in b] for b in blocks]):
+        lines = blocks[main]
+    return b"\n".join(lines).decode(errors="ignore").encode() + b"\n"
 
 
 def _split(text: bytes, delimiter: str) -> list[list[str]]:
@@ -107,7 +111,7 @@ def _single_spaces(data: bytes) -> bytes:
     codes = np.frombuffer(data.replace(b"\t", b" "), np.uint8)
     repeated = codes == ord(" ")
     repeated[1:] &= (codes[:-1] == ord(" ")) | (codes[:-1] == ord("\n"))
-    return codes[~repeated].tobytes().replace(b" \n", b"\n")
+    return bytes(codes[~repeated]).replace(b" \n", b"\n")
 
 
 def _wide_gaps_to_tabs(data: bytes) -> bytes:

@@ -80,6 +80,6 @@ def kind_of(cell: str) -> Kind:
     if _is_missing(cell):
         return "gap"
     number = _is_number(cell.translate(_TO_ASCII))
-    if number and _is_digits(number["digits"]):
+    if number and _is_digits(number["digits"]) and not number["unit"].startswith("Q"):  # 2024 Q3
         return "number"
     return "date" if _is_date(cell) else "text"

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from bs4 import UnicodeDammit
 from pyarrow import csv
 
-from .grid import Grid, Indices, Strings, count, matches, places, text_lines
+from .grid import Grid, Indices, Strings, count, matches, may_hold, places, text_lines
 from .model import (
     MAX_BYTES,
     MAX_COLUMNS,
@@ -22,6 +22,7 @@ from .model import (
 from .separators import DELIMITERS, Dialect, choose_dialect
 
 _CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_BLANKS = " \t\n\u00a0\u200b\u202f\u3000\ufeff"
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF-",
     "JSON": rb'\s*(\{\s*"|\[\s*[\[{])',
@@ -34,7 +35,7 @@ _OPENING_COMMENTS = re.compile(rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]|N/A|\w*[,;\t|
 def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, list[str]]:
     data, encoding = _decode(data, options.encoding)
     data, empty_lines = _trim_end(data)
-    line_count = data.count(b"\n")
+    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # faster than bytes.count
     if line_count > MAX_LINES and line_count - data.count(b"\n\n") > MAX_LINES:
         raise TableError(TOO_MANY_ROWS)
 
@@ -72,7 +73,9 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise TableError(f"This is {kind}, not a table. Save the data as CSV, or copy and paste it.")
     decoded = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
     data = (decoded.unicode_markup or "").lstrip("\ufeff").encode(errors="replace")
-    data = data.replace(b"\0", b"").rstrip(b"\x1a")
+    if b"\0" in data:
+        data = data.replace(b"\0", b"")
+    data = data.rstrip(b"\x1a")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data, decoded.original_encoding or "utf-8"
@@ -110,14 +113,19 @@ def _split(data: bytes, dialect: Dialect, first_line: int, last_line: int) -> Gr
     columns = _parse(data, dialect.delimiter, dialect.width, odd_rows)
     widths = np.full(len(columns[0]) + len(odd_rows), dialect.width)
     if odd_rows:
-        columns = _weave_in(columns, odd_rows, dialect, widths)
+        columns = _weave_in(columns, odd_rows, dialect, widths, last_line)
     lines: Indices = np.arange(first_line, first_line + len(widths))
     if first_line + len(widths) <= last_line:
         breaks = sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
         lines += np.cumsum(breaks) - breaks
-    if not data.isascii() or b" " in data or b"\t" in data:
-        columns = [pc.utf8_trim(column, " \t\n\u00a0\u200b\u202f\u3000\ufeff") for column in columns]
+    columns = [_trim(column) for column in columns]
     return Grid(columns, lines, widths, dialect.separator, quoted=data.startswith(b'"'))
+
+
+def _trim(cells: Strings) -> Strings:
+    if may_hold(cells, *(blank.encode()[:1] for blank in _BLANKS[3:])):
+        return pc.utf8_trim(cells, _BLANKS)
+    return pc.ascii_trim_whitespace(cells) if may_hold(cells, b" ", b"\t", b"\n") else cells
 
 
 def _parse(data: bytes, delimiter: str, width: int, odd_rows: list[tuple[int, int, str]]) -> list[Strings]:
@@ -141,11 +149,17 @@ def _parse(data: bytes, delimiter: str, width: int, odd_rows: list[tuple[int, in
         ),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    return [column.combine_chunks() for column in table.columns]
+    return [
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
+    ]
 
 
 def _weave_in(
-    columns: list[Strings], odd_rows: list[tuple[int, int, str]], dialect: Dialect, widths: Indices
+    columns: list[Strings],
+    odd_rows: list[tuple[int, int, str]],
+    dialect: Dialect,
+    widths: Indices,
+    last_line: int,
 ) -> list[Strings]:
     """Put rows of another width back in place, padded, and record their `widths`."""
     positions = np.array([row[0] for row in odd_rows])
@@ -157,7 +171,7 @@ def _weave_in(
     padded = "".join(f"{text}{dialect.delimiter * (widest - width)}\n" for _, width, text in odd_rows)
     odd = _parse(padded.encode(), dialect.delimiter, widest, [])
     if len(odd[0]) != len(positions):
-        raise _unclosed_quote(f"near row {positions[-1] + 1}")
+        raise _unclosed_quote(last_line - odd_rows[-1][2].removesuffix("\n").count("\n"))
     is_odd = np.zeros(len(widths), bool)
     is_odd[positions] = True
     order = np.where(is_odd, len(columns[0]) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
@@ -171,8 +185,8 @@ def _check_quotes_close(data: bytes, grid: Grid, line_count: int) -> None:
     long = ends > grid.lines
     closed = matches(text_lines(data).take(ends[long] - 1), r'" *(?:[,;\t| ]|$)')
     if not closed.all():
-        raise _unclosed_quote(f"on line {grid.lines[long][~closed][0]}")
+        raise _unclosed_quote(grid.lines[long][~closed][0])
 
 
-def _unclosed_quote(where: str) -> TableError:
-    return TableError(f'A quotation mark (") {where} is never closed. Close it or remove it.')
+def _unclosed_quote(line: int) -> TableError:
+    return TableError(f'A quotation mark (") on line {line} is never closed. Close it or remove it.')

@@ -7,11 +7,13 @@ so two far-apart cells in a tiny file are as costly as a huge one.
 import io
 import re
 import zipfile
+from itertools import accumulate
 
 import pyarrow as pa
 
 from .grid import matches
 from .model import MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
+from .xls_extent import sheet_extents
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 20 * MAX_LINES
@@ -25,6 +27,11 @@ _WIDTHS = {20: "T", 50: "AX", 200: "GR", MAX_COLUMNS: "ALL"}
 
 def check_unpacked_size(data: bytes) -> None:
     if not data.startswith(b"PK"):
+        # Every sheet of an xls file is loaded at once.
+        if any(
+            cells > MAX_CELLS for cells in accumulate(rows * columns for rows, columns in sheet_extents(data))
+        ):
+            raise TableError(_TOO_SPARSE)
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
