@@ -5,18 +5,17 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from .grid import Grid, Indices, Mask, Strings, equals, mask, matches
+from .grid import Grid, Indices, Mask, Strings, equals, mask, matches, may_hold
 from .spellings import COMMENT, MISSING, RULE, kind_of
 
 _SUMMARY = re.compile(
     r"(?i)\W*(?:(?:grand |sub-?)?totals?|sums?|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого"
-    r"|合计|合計"
-    r"|mean|average|avg|median|mittelwert|moyenne|std\.? ?(?:dev)?|sd|min|max|minimum|maximum|count)"
-    r"(?: ?\(.*\))?\W*"
+    r"|合计|合計|mean|average|avg|median|mittelwert|moyenne)(?: ?\(.*\))?\W*"
+    r"|(?:\w+ ){0,3}\w+:|(?:source|note)s?:.*"
 )
-_REMARK = re.compile(
-    r"(?i)\W*(?:sources?|notes?|quelle|generated|exported|copyright|page|last updated)\b|.*:$|©"
-)
+# These may as well be a name or a category, so they only count below a clearer sign of a footer.
+_MAYBE_SUMMARY = re.compile(r"(?i)std\.? ?(?:dev)?|sd|min|max|minimum|maximum|count|n")
+_REMARK = re.compile(r"(?i)\W*(?:source|note|quelle|generated|exported|copyright|page|last updated)|©")
 _SUBTOTAL = r"(?i)^(?:sub-?|sub |grand )total"
 
 
@@ -29,7 +28,9 @@ def keep_data_rows(grid: Grid, names: list[str], value_columns: list[int]) -> tu
     unusual = ~_starts_like_number(grid.columns[value_columns[0]])
     marked = np.zeros(len(grid), bool)
     if value_columns[0] or unusual.any():
-        marked = _is_comment(first) | matches(first, _SUBTOTAL)
+        marked = _is_comment(first)
+        if may_hold(first, b"otal", b"OTAL"):
+            marked |= matches(first, _SUBTOTAL)
     if names:
         unusual |= equals(first, names[0])
     rows = np.flatnonzero(unusual | marked)
@@ -43,10 +44,11 @@ def keep_data_rows(grid: Grid, names: list[str], value_columns: list[int]) -> tu
     repeated = np.all(repeats, axis=0) if names else np.zeros(len(rows), bool)
     after_gap = np.isin(rows - 1, rows[empty])
     other_table = after_gap & ~repeated & ~marked[rows] & (filled > 1) & (worded == len(value_columns))
+    other_table &= empty.sum() < len(grid) / 3  # in a double-spaced file every row follows a gap
     other_table &= (valued < worded) & (rows > 1) & (filled >= len(value_columns))
     reasons = {
         "empty rows": empty,
-        "ruled lines": _count(doubtful.columns, r"^[-=:+_─━┼ ]{2,}$") == filled,
+        "ruled lines": _count(doubtful.columns, RULE) == filled,
         "comments and subtotals": marked[rows],
         "repeats of the header": repeated,
         "text between the rows": (filled == 1) & (worded == 1) & (len(value_columns) > 1),
@@ -71,9 +73,9 @@ def _starts_like_number(cells: Strings) -> Mask:
 
 
 def _is_comment(cells: Strings) -> Mask:
-    marked = matches(cells, COMMENT)
+    marked = matches(cells, COMMENT) if may_hold(cells, b"#", b"/", b"%") else np.zeros(len(cells), bool)
     if not marked.any() or marked.mean() > 0.5:  # labels such as "#1" or "#ff0000"
-        return np.zeros(len(cells), bool)
+        return np.zeros_like(marked)
     return marked & ~matches(cells, MISSING)
 
 
@@ -101,14 +103,18 @@ def _footer_start(grid: Grid, value_columns: list[int]) -> int:
         set_apart = not any(any(row) for row in rows[max(0, i - 1) : i]) and i > 0
         if kind_of(label) != "text":
             is_footer = bool(re.match(RULE + "|`", "".join(rows[i])[:200])) and len(label) > 1
-        elif _SUMMARY.fullmatch(label) or _REMARK.match(label):
+        elif _SUMMARY.fullmatch(label):
             # "Average" may be a category like any other.
             is_footer = (
                 column in value_columns or not values or equals(grid.columns[column], label).sum() == 1
             )
+        elif _MAYBE_SUMMARY.fullmatch(label):
+            if not (is_footer := set_apart or column in value_columns):
+                continue
         else:
             is_prose = len(cells) == 1 and (label.count(" ") > 1 or grid.widths[offset + i] == 1)
             is_footer = (not values and (is_prose or words > 0)) or (set_apart and words >= values)
+            is_footer |= words > 0 and bool(_REMARK.match(label))
         if not is_footer:
             break
         start = i

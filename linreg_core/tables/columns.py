@@ -110,8 +110,8 @@ def _read_column(name: str, written: Strings, stored: Mask | None, body: Grid) -
             f" could not be read as {'a number' if option == 'decimal' else 'a date'}, such as {quote(first)}"
         )
         if unread.sum() > (1 - _READABLE_SHARE) * (len(present) - gaps.sum()):
-            notes = [note for note in notes if "mixes units" in note]
-            notes += [f"{quote(name)} stays text: {what}.", *_gap_notes(name, written, cells)]
+            notes = [f"{note[:-1]}, so it stays text." for note in notes if "mixes units" in note]
+            notes = (notes or [f"{quote(name)} stays text: {what}."]) + _gap_notes(name, written, cells)
             return _Column(name, cells, notes)
         notes.append(f"In {quote(name)}, {what}. Such cells count as missing.")
     cells = _without(cells, gaps)

@@ -1,8 +1,10 @@
 """Find the column names, and where the data begins, from the top of a grid."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +12,8 @@ from .grid import Grid, main_block
 from .model import NO_NUMBERS, TableError
 from .spellings import COMMENT, RULE, UNIT, Kind, kind_of
 
+_SAMPLE_ROWS = 400
 _UNIT_CELL = re.compile(rf"[\[(].*[\])]|<\w+>|(?:{UNIT})(?:[/· ](?:{UNIT}))*|[-–]|(?i:[ymd/.-]{{8,10}}|text)")
-_ENDS_IN_WORD = re.compile(r"[A-Za-z]$")
 _SPOILED_NUMBER = re.compile(r"^\W*\d|^[a-z.]+ -?\d")
 
 
@@ -29,7 +31,7 @@ class _Sample:
     """The rows near the top that hold anything, with the kind of each cell and of each column."""
 
     def __init__(self, grid: Grid, first: int) -> None:
-        rows = grid[first : first + max(30, min(400, 20_000 // len(grid.columns)))].rows()
+        rows = grid[first : first + max(30, min(_SAMPLE_ROWS, 20_000 // len(grid.columns)))].rows()
         self.rows = {
             i: row for i, row in enumerate(rows, first) if any(row) and not re.match(RULE, "".join(row)[:200])
         }
@@ -50,15 +52,13 @@ class _Sample:
             kind: Kind = "date" if votes["date"] > votes["number"] else "number"
             if votes[kind] >= max(1, votes["text"]):
                 self.expected[column] = kind
-            # Over bare numbers, "1st" or "30d" is a name.
-            if kind == "number" and valued and _ENDS_IN_WORD.search(self.rows[valued[0]][column]):
-                others = [self.rows[i][column] for i in valued[1:] if self.kinds[i][column] == "number"]
-                if (
-                    others
-                    and self.kinds[valued[0]][column] == "number"
-                    and not any(map(_ENDS_IN_WORD.search, others))
-                ):
-                    self.kinds[valued[0]][column] = "text"
+                self._spot_ordinal_name(column, valued)
+
+    def _spot_ordinal_name(self, column: int, valued: list[int]) -> None:
+        """Over bare numbers, "1st" or "30d" is a name."""
+        top, *below = (self.rows[i][column] for i in valued)
+        if re.fullmatch(r"\d+[A-Za-z]+", top) and not any(cell[-1:].isalpha() for cell in below):
+            self.kinds[valued[0]][column] = "text"
 
     def tally(self, i: int) -> tuple[int, int]:
         """How many of a row's value columns hold a value, and how many hold something else."""
@@ -84,15 +84,18 @@ class _Sample:
     def is_units(self, i: int) -> bool:
         cells = [cell for cell in self.rows[i] if cell]
         known = sum(bool(_UNIT_CELL.fullmatch(cell[:60])) for cell in cells)
-        return self.tally(i)[0] == 0 and known * 2 >= len(cells) and "text" in self.kinds[i]
+        values, words = self.tally(i)
+        return not values and words > 0 and known * 2 >= len(cells)
+
+    def is_only_words(self, i: int) -> bool:
+        return self.tally(i)[1] == len(self.expected) > 1 and not {"number", "date"} & set(self.kinds[i])
 
     def merit(self, i: int) -> float:
         """Names are distinct, stand over the data, and do not look like it."""
         cells = [(column, cell) for column, cell in enumerate(self.rows[i]) if cell]
         like_data = sum(
-            bool(_SPOILED_NUMBER.search(cell[:60])) or self.kinds[i][column] == "gap"
-            if column in self.expected
-            else any(self.rows[j][column] == cell for j in self.typical if j != i)
+            any(self.rows[j][column] == cell for j in self.typical if j != i)
+            or (column in self.expected and bool(_SPOILED_NUMBER.search(cell[:60])))
             for column, cell in cells
         )
         distinct = len({cell for _, cell in cells})
@@ -108,14 +111,15 @@ class _Sample:
         if not cells or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in cells):
             return False
         numbers = [int(cell) for cell in cells]
-        later = [self.rows[j][max(self.expected)] for j in self.typical if j > i]
+        later = [self.rows[j][column] for j in self.typical if j > i for column in self.expected]
         if min(numbers) >= 1800 and max(numbers) <= 2100:
-            steps = set(np.diff(numbers))
+            steps = {b - a for a, b in pairwise(numbers)}
             if len(numbers) > 2 and steps in ({1}, {-1}, {5}, {10}):
                 return True
-            could_be_years = (len(numbers) > 1 and min(steps) > 0) or (not steps and "text" in self.kinds[i])
+            lone_year = "text" in self.kinds[i] and 1950 < numbers[0] < 2050 and numbers[0] != 2000
+            could_be_years = min(steps) > 0 if steps else lone_year
             return could_be_years and not any(re.fullmatch(r"[1-3]\d{3}", cell) for cell in later)
-        over_fractions = len(numbers) > 2 and all("." in cell for cell in later)
+        over_fractions = len(numbers) > 2 and sum("." in cell for cell in later) >= 0.9 * len(later)
         unnamed_index = len(numbers) > 1 and not self.rows[i][0] and 0 in self.expected
         return (over_fractions or unnamed_index) and numbers == list(range(len(numbers)))
 
@@ -130,18 +134,23 @@ def find_head(grid: Grid, header_row: int | None) -> Head:
     if not sample.expected:
         if len(sample.rows) == 1:
             raise TableError("There is only one row, and it holds no numbers. Add rows of data below it.")
-        if len(grid) <= 400:
+        if len(grid) <= _SAMPLE_ROWS:
             raise TableError(NO_NUMBERS)
+        if header_row is None:  # numbers may yet come further down
+            header = next(iter(sample.rows), 0)
+            return Head(header, None, header + 1, [])
     start = _first_data_row(sample)
     if header_row is None:
-        header = _choose_header(sample, start)
+        header = _choose_header(sample, start, spaced=grid.separator == "spaces")
     if header is None:
         # A first row with gaps is still data, unlike a title.
         accepts = sample.is_wide if header_row == 0 else sample.may_be_data
         start = next((i for i in sample.rows if i < start and accepts(i)), start)
         return Head(None, None, start, list(sample.expected))
     below = next((i for i in sample.rows if i > header), None)
-    units = below if below is not None and sample.is_units(below) else None
+    units = None
+    if below is not None and (sample.is_units(below) or sample.is_only_words(below)):
+        units = below
     return Head(header, units, (header if units is None else units) + 1, list(sample.expected))
 
 
@@ -150,7 +159,7 @@ def _first_data_row(sample: _Sample) -> int:
     start = data[0]
     for i, row in sample.rows.items():
         # Export details can pass for data. The real names then follow an empty row, over a longer block.
-        before = sum(j < i for j in data)
+        before = bisect_left(data, i)
         is_preamble = before < min(20, len(data) - before) or i < sample.first_valued
         if 0 < before < len(data) and is_preamble and i - 1 not in sample.rows:
             is_new = not any(row == sample.rows[j] for j in sample.rows if j < i)
@@ -159,7 +168,7 @@ def _first_data_row(sample: _Sample) -> int:
     return start
 
 
-def _choose_header(sample: _Sample, start: int) -> int | None:
+def _choose_header(sample: _Sample, start: int, spaced: bool) -> int | None:
     above = [i for i in sample.rows if i < start and sample.is_names(i)]
     above = [i for i in above if not re.match(COMMENT + " ", sample.rows[i][0] + "_")] or above
     if not above:
@@ -168,4 +177,5 @@ def _choose_header(sample: _Sample, start: int) -> int | None:
     block = [i for i in above if all(j in sample.rows for j in range(i, above[-1]))][-6:]
     if len(block) > 1 and sample.is_units(block[-1]):
         block.pop()
-    return max(reversed(block), key=sample.merit)
+    # A title rarely fills three cells exactly, so there a tie goes to the upper row.
+    return max(block if len(sample.used) > 2 and not spaced else reversed(block), key=sample.merit)

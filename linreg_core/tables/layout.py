@@ -46,8 +46,8 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         raise TableError(TOO_MANY_ROWS)
 
     filled = [pc.max(pc.binary_length(column)).as_py() > 0 for column in body.columns]
-    if body.separator == "spaces" and names and names[0].endswith(":"):  # a label, as in "Data: y x"
-        names = names[1:] if len(names) > body.widths[0] else [names[0] * filled[0], *names[1:]]
+    if body.separator == "spaces" and names:
+        names = _mend_spaced_names(names, int(body.widths[0]), filled[0])
     if _has_row_names(body, names, filled):
         names = ["", *names]
         notes.append("The header is one name short, so the first column holds row names.")
@@ -67,11 +67,21 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     return Layout(unique, body, header_row or 0, notes + renamed)
 
 
+def _mend_spaced_names(names: list[str], width: int, first_is_filled: bool) -> list[str]:
+    """Not every word of a header is a column: "Data: y x" and "mass (kg) height (m)" each name two."""
+    if names[0].endswith(":") and (len(names) > width or not first_is_filled):
+        names = names[1:] if len(names) > width else ["", *names[1:]]
+    line = "\t".join(names).rstrip("\t")
+    return (re.sub(r"\t(?=[(\[])", " ", line) if len(names) > width else line).split("\t")
+
+
 def _has_row_names(body: Grid, names: list[str], filled: list[bool]) -> bool:
     """R and pandas write no name above the row labels."""
     if not names or (body.widths != len(names) + 1).any() or not filled[len(names)]:
         return False
     top = [column[:1000] for column in body.columns]
+    if not body.quoted and matches(top[len(names)], "^$").mean() >= 0.5:  # stray cells, not a column
+        return False
     if len(top[0].unique()) < len(top[0]) or (
         body.separator != "spaces" and matches(top[0], r"^-?\d*[.,]\d+$").any()
     ):

@@ -64,12 +64,20 @@ def _to_table(grid: Grid, options: ReadOptions, notes: list[str]) -> Table:
     if ends_in_totals(numbers):
         where = f"{grid.noun} {layout.body.lines[-1]}"
         notes.append(f"The last row ({where}) equals the sum of the others. Remove it if it is a total.")
-    frame = pd.DataFrame(columns | {name: _narrow(values) for name, values in numbers.items()})
+    columns |= {name: _narrow(values) for name, values in numbers.items()}
+    # Arrow lends read-only memory. Only that needs a copy.
+    owned = {
+        name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c
+        for name, c in columns.items()
+    }
+    frame = pd.DataFrame(owned, copy=False)
     used = replace(used, header_row=layout.header_row)
     return Table(frame, used, tuple(notes), tuple(questions), find_suspects(numbers), sheets=())
 
 
 def _narrow(values: Floats) -> NDArray[np.int64] | Floats:
     """Whole numbers become int64 however they are spelled, as far as a float holds them exactly."""
-    whole = all((part == np.rint(part)).all() for part in (values[:100], values))
-    return values.astype(np.int64) if whole and max(values.max(), -values.min()) <= 2**53 else values
+    if (values[:100] != np.rint(values[:100])).any() or not -(2**53) <= values.min() <= values.max() <= 2**53:
+        return values
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values

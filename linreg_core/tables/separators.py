@@ -17,6 +17,7 @@ from .model import MAX_COLUMNS, Separator
 from .spellings import RULE, kind_of
 
 DELIMITERS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}
+_TIME_OF_DAY = re.compile(r"\d\d?(:\d\d){1,2}(\.\d+)?")
 _SAMPLE_BYTES = 40_000
 
 
@@ -38,13 +39,15 @@ class Dialect:
 def choose_dialect(data: bytes, wanted: Separator | None) -> Dialect:
     sample = _sample(data)
     marked = [
-        _judge(sample, separator, delimiter, partial(_tighten_quotes, delimiter.encode()))
+        _judge(sample, separator, delimiter, _quote_tightener(sample, delimiter.encode()))
         for separator, delimiter in DELIMITERS.items()
         if wanted in (None, separator)
     ]
     best = max(marked, key=lambda dialect: dialect.score, default=None)
+    lines = sample.splitlines()
+    padded_with_tabs = b"\t\t" in lines[0].strip() and len({line.count(b"\t") for line in lines if line}) > 1
     # Spaces also occur inside text, so they never beat a mark that explains both names and numbers.
-    if best and (wanted or (best.header_width and best.score)):
+    if best and (wanted or (best.header_width and best.score and not padded_with_tabs)):
         return best
     spaced = [
         _judge(sample, "spaces", " ", _single_spaces),
@@ -80,13 +83,14 @@ def _split(text: bytes, delimiter: str) -> list[list[str]]:
     return [row for row in rows if any(row) and not re.match(RULE, "".join(row)[:200])]
 
 
+def _is_value(cell: str) -> bool:
+    return kind_of(cell) in ("number", "date") or bool(_TIME_OF_DAY.fullmatch(cell))
+
+
 def _judge(sample: bytes, separator: Separator, delimiter: str, prepare: Callable[[bytes], bytes]) -> Dialect:
     rows = _split(prepare(sample), delimiter)
     # Characters rather than cells, or splitting "1,5" in two would count as a gain.
-    covered = [
-        sum(len(cell) - cell.count(" ") + 1 for cell in row[:50] if kind_of(cell) in ("number", "date"))
-        for row in rows
-    ]
+    covered = [sum(len(cell) - cell.count(" ") + 1 for cell in row[:50] if _is_value(cell)) for row in rows]
     votes = Counter(len(row) for row, size in zip(rows, covered, strict=True) if size)
     width = max(votes, key=lambda n: votes[n], default=max(map(len, rows), default=1))
     fitting = [i for i, row in enumerate(rows) if len(row) == width and covered[i]]
@@ -100,11 +104,10 @@ def _judge(sample: bytes, separator: Separator, delimiter: str, prepare: Callabl
     return Dialect(separator, delimiter, prepare, width, header_width, score)
 
 
-def _tighten_quotes(delimiter: bytes, data: bytes) -> bytes:
+def _quote_tightener(sample: bytes, delimiter: bytes) -> Callable[[bytes], bytes]:
     """A quotation mark only protects a cell when it directly follows the separator."""
-    if b'"' not in data or b' "' not in data:
-        return data
-    return re.sub(re.escape(delimiter) + b' +"', delimiter + b'"', data)
+    loose = re.compile(re.escape(delimiter) + b' +"')
+    return partial(loose.sub, delimiter + b'"') if loose.search(sample) else bytes
 
 
 def _single_spaces(data: bytes) -> bytes:

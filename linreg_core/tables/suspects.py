@@ -44,8 +44,13 @@ def ends_in_totals(columns: dict[str, Floats]) -> bool:
     """Whether the last row is the sum of the others in most columns."""
     with np.errstate(all="ignore"):
         sums = [
-            len(values) > 4 and values[-1] != 0 and abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-6
+            len(values) > 4 and abs(_sum(values[:-1]) / values[-1] - 1) < 1e-6
             for values in columns.values()
             if not np.isnan(values[-1])
         ]
     return sum(sums) * 2 > len(sums)
+
+
+def _sum(values: Floats) -> np.float64:
+    total = values.sum()
+    return np.nansum(values) if np.isnan(total) else total  # nansum copies

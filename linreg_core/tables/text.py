@@ -22,23 +22,32 @@ from .model import (
 from .separators import DELIMITERS, Dialect, choose_dialect
 
 _CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_FILLER = b" \t\n,;"
 _BLANKS = " \t\n\u00a0\u200b\u202f\u3000\ufeff"
+# A spreadsheet that opened a CSV file as one column saves each line as one quoted cell.
+_QUOTED_LINES = re.compile(rb'(?:"(?=[^\n]*[,;\t])(?:[^"\n]|"")*+"\n){3}')
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF-",
     "JSON": rb'\s*(\{\s*"|\[\s*[\[{])',
     "a web page or XML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
 }
-# "#,name,…" is a header and "#N/A,…" is data.
-_OPENING_COMMENTS = re.compile(rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]|N/A|\w*[,;\t|]-?\d)|//|%[ %\n]).*\n)*+")
+# "#,name,…" and "# of rooms,…" are headers, and "#N/A,…" is data.
+_OPENING_COMMENTS = re.compile(
+    rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]| of |N/A|\w*[,;\t|]-?\d)|//|%[ %\n]).*\n)*+"
+)
 
 
 def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, list[str]]:
     data, encoding = _decode(data, options.encoding)
     data, empty_lines = _trim_end(data)
-    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # faster than bytes.count
+    line_count = _count_lines(data)
     if line_count > MAX_LINES and line_count - data.count(b"\n\n") > MAX_LINES:
         raise TableError(TOO_MANY_ROWS)
 
+    if _QUOTED_LINES.match(data):
+        data = data[1:].removesuffix(b'"\n').replace(b'"\n"', b"\n").replace(b'""', b'"') + b"\n"
+    if data.startswith(b"|"):
+        data = data.replace(rb"\|", "¦".encode())  # Markdown's way to write a bar inside a cell
     wanted = options.separator
     if hint := re.match(rb'"?sep=(.)"?[,;]*\n', data):
         wanted = wanted or next((name for name, mark in DELIMITERS.items() if mark.encode() == hint[1]), None)
@@ -72,18 +81,28 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         if re.match(signature, head):
             raise TableError(f"This is {kind}, not a table. Save the data as CSV, or copy and paste it.")
     decoded = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
-    data = (decoded.unicode_markup or "").lstrip("\ufeff").encode(errors="replace")
+    text = decoded.unicode_markup or ""
+    if not (text.isascii() and len(text) == len(data)):  # ASCII is UTF-8 already
+        data = text.lstrip("\ufeff").encode(errors="replace")
     if b"\0" in data:
         data = data.replace(b"\0", b"")
     data = data.rstrip(b"\x1a")
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        only_pairs = data.count(b"\r") == data.count(b"\r\n")
+        data = data.translate(None, b"\r") if only_pairs else re.sub(rb"\r\r\n|\r\n?", b"\n", data)
     return data, decoded.original_encoding or "utf-8"
+
+
+def _count_lines(data: bytes) -> int:
+    """Several times faster than bytes.count."""
+    pieces = np.array_split(np.frombuffer(data, np.uint8), len(data) // 2**18 + 1)
+    return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
 
 
 def _trim_end(data: bytes) -> tuple[bytes, int]:
     """Spreadsheets can export a million lines of bare separators, which must not count as rows."""
-    content = len(data.rstrip(b" \t\n,;"))
+    tail = max(0, len(data) - 4096)  # spares a copy of the whole file
+    content = tail + n if (n := len(data[tail:].rstrip(_FILLER))) else len(data.rstrip(_FILLER))
     if not content:
         raise TableError("The file is empty.")
     end = data.find(b"\n", content) + 1
@@ -95,7 +114,7 @@ def _part_comments(comments: bytes, body: bytes, dialect: Dialect, header: int |
     lines = comments.splitlines(keepends=True)
     index = len(lines) - 1 if header is None else header - 1
     if 0 <= index < len(lines):
-        names = lines[index].lstrip(b"#/% ")
+        names = lines[index].lstrip(b"#/% " if dialect.separator == "spaces" else b"#/ ")  # "% fat" is a name
         if header or (not dialect.header_width and len(dialect.split(names)) == dialect.width > 1):
             return b"".join(lines[:index]), b"".join([names, *lines[index + 1 :], body])
     return comments, body
@@ -142,7 +161,6 @@ def _parse(data: bytes, delimiter: str, width: int, odd_rows: list[tuple[int, in
         csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
         csv.ParseOptions(
             delimiter=delimiter,
-            escape_char="\\" if delimiter == "|" and b"\\|" in data else False,
             newlines_in_values=True,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,

@@ -7,7 +7,8 @@ so two far-apart cells in a tiny file are as costly as a huge one.
 import io
 import re
 import zipfile
-from itertools import accumulate
+from itertools import accumulate, filterfalse, product
+from string import ascii_uppercase
 
 import pyarrow as pa
 
@@ -16,13 +17,14 @@ from .model import MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, Tabl
 from .xls_extent import sheet_extents
 
 MAX_UNPACKED_BYTES = 200 * 2**20
-MAX_CELLS = 20 * MAX_LINES
+MAX_CELLS = 8 * MAX_LINES  # about as many as that much XML can spell out
 _TOO_LARGE = (
     f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Save the sheet as CSV instead."
 )
 _TOO_SPARSE = "A sheet spans too many cells. Delete stray cells far from the table, or save the sheet as CSV."
-# Each width is tried in turn, with the height that it leaves room for.
-_WIDTHS = {20: "T", 50: "AX", 200: "GR", MAX_COLUMNS: "ALL"}
+_COLUMN_LETTERS = ["".join(letters) for n in (1, 2, 3) for letters in product(ascii_uppercase, repeat=n)]
+# Trying every width would cost a search each, so they grow by a fifth.
+_WIDTHS = sorted({min(MAX_COLUMNS, round(1.2**step)) for step in range(40)})
 
 
 def check_unpacked_size(data: bytes) -> None:
@@ -75,11 +77,21 @@ def _check_xlsx(xml: bytes) -> None:
         # Cells that only carry formatting close themselves, and cost nothing.
         return bool(matches(sheet, rf"""\sr\s*=\s*["'](?i:{column}){row}["'](?:[^>]*[^/>])?>""")[0])
 
-    width = next((n for n, letters in _WIDTHS.items() if not has_cell(_beyond(letters, "A", "Z"))), None)
+    def is_wider(width: int) -> bool:
+        return has_cell(column=_beyond(_COLUMN_LETTERS[width - 1], "A", "Z"))
+
+    def is_taller(height: int) -> bool:
+        return has_cell(row=_beyond(str(height), "0", "9"))
+
+    if is_taller(MAX_LINES):
+        raise TableError(TOO_MANY_ROWS)
+    width = next(filterfalse(is_wider, _WIDTHS), None)
     if width is None:
         raise TableError(TOO_MANY_COLUMNS)
-    if has_cell(row=_beyond(str(MAX_CELLS // width), "0", "9")):
-        raise TableError(TOO_MANY_ROWS if width * MAX_LINES <= MAX_CELLS else _TOO_SPARSE)
+    # A filled cell takes over 20 bytes, so this admits a large rectangle only if much of it is filled.
+    cells = min(MAX_CELLS, 2 * MAX_LINES + len(xml) // 8)
+    if cells // width < MAX_LINES and is_taller(cells // width):
+        raise TableError(_TOO_SPARSE)
     if matches(sheet, r"<(?:\w+:)?c(?:\s+[^r\s][^\s>]*)*\s*>")[0]:  # cells placed by their order alone
         rows = re.split(rb"</(?:\w+:)?row>", xml, maxsplit=MAX_LINES + 1)
         last = max(map(int, re.findall(rb"""row\s[^>]*?\br=["'](\d+)[^>]*(?<!/)>""", xml)), default=0)

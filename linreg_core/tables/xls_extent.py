@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-_SHEET, _END, _DIMENSIONS, _NUMBER_RUN = 0x85, 0x0A, 0x200, 0xBD
+_SHEET, _END, _PASSWORD, _DIMENSIONS, _NUMBER_RUN = 0x85, 0x0A, 0x2F, 0x200, 0xBD
 _CELLS = {0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBER_RUN}
 _MINI_SECTOR, _MINI_LIMIT = 64, 4096  # short streams are packed inside one ordinary stream
 
@@ -14,6 +14,8 @@ def sheet_extents(data: bytes) -> Iterator[tuple[int, int]]:
     """Rows and columns that each sheet spans or declares."""
     for stream in _workbook_streams(data):
         for kind, position, _ in _records(stream, 0):
+            if kind == _PASSWORD:  # the cells are scrambled, and the workbook reader says so
+                return
             if kind == _SHEET:
                 yield _extent(stream, struct.unpack_from("<I", stream, position)[0])
 

@@ -28,7 +28,9 @@ SAME_TABLE = {
     "CR": CSV.replace("\n", "\r"),
     "doubled line ends": CSV.replace("\n", "\r\r\n"),
     "no final line end": CSV.rstrip(),
-    "space before quotes": '"city", "area", "price"\n"Köln", 1.5, 250\n"New York", 20.25, 1200\n"Oslo", -3, 98',
+    "space before quotes": (
+        '"city", "area", "price"\n"Köln", 1.5, 250\n"New York", 20.25, 1200\n"Oslo", -3, 98'
+    ),
     "trailing separators": CSV.replace("\n", ",\n"),
     "trailing separators below the header only": HEADER + ROWS.replace("\n", ",\n"),
     "empty first column": "".join(f",{line}\n" for line in CSV.splitlines()),
@@ -50,9 +52,18 @@ SAME_TABLE = {
     "markdown": "| **city** | area | price |\n|:--|--:|:-:|\n"
     + "".join(f"| {line.replace(',', ' | ')} |\n" for line in ROWS.splitlines()),
     "code fence": f"```csv\n{CSV}```\n",
-    "aligned": "city       area  price\nKöln        1.5    250\nNew York  20.25   1200\nOslo         -3     98\n",
-    "aligned tightly": "city      area price\nKöln       1.5   250\nNew York 20.25  1200\nOslo        -3    98\n",
+    "aligned": (
+        "city       area  price\nKöln        1.5    250\nNew York  20.25   1200\nOslo         -3     98\n"
+    ),
+    "aligned tightly": (
+        "city      area price\nKöln       1.5   250\nNew York 20.25  1200\nOslo        -3    98\n"
+    ),
     "spaces and quotes": 'city area price\nKöln 1.5 250\n"New York" 20.25 1200\nOslo -3 98\n',
+    "whole lines in quotes": "".join(f'"{line}"\n' for line in CSV.splitlines()),
+    "padded with tabs": "city\t\tarea\tprice\nKöln\t\t1.5\t250\nNew York\t20.25\t1200\nOslo\t\t-3\t98\n",
+    "dashes for units": HEADER + "-,-,-\n" + ROWS,
+    "unfamiliar units": HEADER + "label,acres,guineas\n" + ROWS,
+    "statistics": CSV + "Mean,6.25,516\nMin,-3,98\nMax,20.25,1200\n",
     "decomposed accents": CSV.replace("ö", "o\u0308"),
 }
 
@@ -104,6 +115,12 @@ def test_chosen_encoding():
         ("g,y\na,about 1\nb,2\nc,3\nd,4", {"g": list("abcd"), "y": [None, 2, 3, 4]}),
         ('g,y\n"a\nb",1\n5\'10",2', {"g": ["a\nb", "5'10\""], "y": [1, 2]}),
         ("=A1,<b>$x$</b>\n1,2\n3,4", {"=A1": [1, 3], "<b>$x$</b>": [2, 4]}),
+        ("g,y\na,-\nb,2\nc,3", {"g": ["a", "b", "c"], "y": [None, 2, 3]}),
+        ("name,y\nAl,1\nBo,2\nMax,9", {"name": ["Al", "Bo", "Max"], "y": [1, 2, 9]}),
+        ("2019,2050\n2020,900", {"Column 1": [2019, 2020], "Column 2": [2050, 900]}),
+        ("# of rooms,y\n1,2\n3,4", {"# of rooms": [1, 3], "y": [2, 4]}),
+        ("% fat,y\n1,2\n3,4", {"% fat": [1, 3], "y": [2, 4]}),
+        ("m (kg) h (m)\n70 2\n80 1", {"m (kg)": [70, 80], "h (m)": [2, 1]}),
         ("x\n1\n2", {"x": [1, 2]}),
     ],
 )
@@ -135,6 +152,7 @@ def test_every_skipped_line_is_named():
         ("1,2\n", "one row"),
         ("a,b\nc,d\ne,f", "numbers"),
         ("x,y\n1,2\n2,4\n3,6\n4,8,1", "line 5"),
+        ("x y\n1 2\n2 4\n3 6\n4 8 1", "line 5"),
         ('g,y\n"a\nb",2\nc,4\nd,8,1', "line 5"),
         ("x,y\n1,2,5\n2,4,1\n3,6,2", "line 2"),
         ("city,people\nOslo,709,037\nBern,134,794", "line 2"),

@@ -1,7 +1,5 @@
 """What holds for any input."""
 
-import os
-
 import numpy as np
 import pandas as pd
 from hypothesis import given, settings
@@ -9,7 +7,7 @@ from hypothesis import strategies as st
 
 from linreg_core.tables import ReadOptions, TableError, read_table
 
-quick = settings(max_examples=int(os.environ.get("N", 150)), derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 floats = st.floats(allow_nan=False, allow_infinity=False)
 FRAGMENTS = [
     *("1", "2.5", "1,200", "1.200", "-999", "1e308", "1e999", "nan", "5 kg", "(3)", "$", "%", "٣", "2020"),

@@ -41,11 +41,7 @@ def test_file_gives_its_expected_fit(case):
     slopes = np.linalg.lstsq(centred[:, 1:], centred[:, 0])[0]
     assert slopes == pytest.approx(case["coefficients"], rel=1e-9)
     assert np.mean(values[:, 0] - values[:, 1:] @ slopes) == pytest.approx(case["intercept"], rel=1e-9)
-    pd.testing.assert_frame_equal(read_table_as_used(case["file"], table), table.frame)
-
-
-def read_table_as_used(name, table):
-    return read(name, **vars(table.used)).frame
+    pd.testing.assert_frame_equal(read(case["file"], **vars(table.used)).frame, table.frame)
 
 
 def test_air_quality_marker_is_pointed_out_and_can_be_removed():

@@ -123,6 +123,21 @@ def test_stored_values_beside_typed_ones():
     assert any("#DIV/0!" in note for note in table.notes)
 
 
+def shared_text_everywhere():
+    rows = "".join(f'<row r="{i}"><c r="A{i}" t="s"><v>0</v></c></row>' for i in range(1, 10_000))
+    strings = f"<sst><si><t>{'a' * 30_000}</t></si></sst>"
+    return zipped(
+        {"xl/worksheets/sheet1.xml": f"<sheetData>{rows}</sheetData>", "xl/sharedStrings.xml": strings}
+    )
+
+
+def test_formatting_far_from_the_table_is_harmless():
+    book = openpyxl.load_workbook(io.BytesIO(xlsx(Data=ROWS)))
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(buffer := io.BytesIO())
+    assert read_table(buffer.getvalue(), "a.xlsx").frame.to_dict("list") == EXPECTED
+
+
 REPEATED_VALUES = (
     '<table:table-row table:number-rows-repeated="900000"><table:table-cell office:value-type="float" '
     'office:value="1" table:number-columns-repeated="900"/></table:table-row>'
@@ -131,9 +146,11 @@ REFUSED = {
     "bytes": (lambda: b"1" * (MAX_BYTES + 1), "50 MB"),
     "rows": (lambda: b"x,y\n" + b"1,2\n" * (MAX_ROWS + 1), "1,000,000 rows"),
     "columns": (lambda: (b"1," * MAX_COLUMNS + b"1\n") * 3, "1,000 columns"),
-    "far corner": (lambda: xlsx(["XFD1048576"], Data=ROWS), "1,000 columns"),
+    "far corner": (lambda: xlsx(["XFD500000"], Data=ROWS), "1,000 columns"),
     "far row": (lambda: xlsx(["A1048576"], Data=ROWS), "1,000,000 rows"),
     "sparse xlsx": (lambda: xlsx(["ZZ900000"], Data=ROWS), "too many cells"),
+    "sparse narrow xlsx": (lambda: xlsx(["T999999"], Data=ROWS), "too many cells"),
+    "one text in many cells": (shared_text_everywhere, "unpacks"),
     "sparse xls": (lambda: xls(ROWS, far_cell=(60000, 900)), "too many cells"),
     "repeated ods cells": (lambda: ods(ROWS, REPEATED_VALUES), "too many cells"),
     "unpacks far larger": (lambda: zipped({"xl/worksheets/sheet1.xml": bytes(201 * 2**20)}), "unpacks"),
