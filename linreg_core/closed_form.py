@@ -19,9 +19,7 @@ class ClosedFormFit(LinearModel):
     """The columns that are constant or combinations of one another."""
 
 
-def fit_closed_form(
-    X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0.0
-) -> ClosedFormFit:
+def fit_closed_form(X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0.0) -> ClosedFormFit:
     """Minimise MSE + ridge·‖coef‖².
 
     Where many answers fit equally well (dependent columns, or fewer rows than parameters), this is

@@ -48,9 +48,6 @@ def find_dependence(factor: Factor, rows: int) -> tuple[Dependence, Factor]:
     root = np.empty((rank, d))
     root[:, order] = np.hstack([leading, leading @ recipe]) * rounding[order]
     reduced = replace(
-        factor,
-        root=root,
-        target=(rotation.T @ factor.target)[:rank],
-        singular_values=singular_values(root[:, basis]),
+        factor, root=root, target=(rotation.T @ factor.target)[:rank], singular_values=singular_values(root[:, basis])
     )
     return Dependence(basis, redundant, recipe * rounding[redundant] / rounding[basis, None]), reduced

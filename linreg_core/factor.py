@@ -35,7 +35,7 @@ def column_lengths(matrix: Array) -> Array:
 
 def singular_values(root: Array) -> Array:
     lengths = column_lengths(root)
-    return np.linalg.svd(root / np.where(lengths > 0, lengths, 1), compute_uv=False)
+    return np.asarray(np.linalg.svd(root / np.where(lengths > 0, lengths, 1), compute_uv=False), float)
 
 
 def factorize(X: Array, y: Array, intercept: bool) -> Factor:
@@ -92,7 +92,7 @@ def _by_qr(X: Array, y: Array, shift: Array, y_shift: float, intercept: bool) ->
         stack[:above] = triangle
         np.subtract(X[rows], shift, out=stack[above:, first:-1])
         np.subtract(y[rows], y_shift, out=stack[above:, -1])
-        triangle = qr(stack, mode="raw", overwrite_a=True, check_finite=False)[1]
+        triangle = np.asarray(qr(stack, mode="raw", overwrite_a=True, check_finite=False)[1], float)
 
     rest = triangle[0, 1:] / triangle[0, 0] if intercept else np.zeros(d + 1)
     centred = triangle[first:, first:] / np.sqrt(n)

@@ -106,9 +106,7 @@ def fit_gradient_descent(
     result = run(problem, method, rate, steps, theta)
     path = result.path if intercept else np.insert(result.path, 0, 0.0, axis=1)
     losses = objective.loss.minimum + result.excess
-    return DescentFit(
-        float(path[-1, 0]), path[-1, 1:].copy(), path, losses, result.status, rate, result.settled
-    )
+    return DescentFit(float(path[-1, 0]), path[-1, 1:].copy(), path, losses, result.status, rate, result.settled)
 
 
 def _starting_point(start: ArrayLike | None, features: int, intercept: bool) -> Array:

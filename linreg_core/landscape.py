@@ -34,9 +34,7 @@ class Plane:
 
     def principal_axes(self) -> tuple[Array, Array]:
         """√(excess) one unit along the steep and the flat direction, and those directions as rows."""
-        _, steepness, directions = np.linalg.svd(
-            np.vstack([self.root, np.zeros((2, 2))]), full_matrices=False
-        )
+        _, steepness, directions = np.linalg.svd(np.vstack([self.root, np.zeros((2, 2))]), full_matrices=False)
         return steepness, directions
 
     def contours(self, levels: Array, longest: float = np.inf, points: int = 121) -> Array:
@@ -49,7 +47,8 @@ class Plane:
             half_axes = np.minimum(np.sqrt(levels)[:, None] / steepness, longest)
         angles = np.linspace(0, 2 * np.pi, points)
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
-        return self.centre + (half_axes[:, None, :] * circle) @ directions
+        rings: Array = self.centre + (half_axes[:, None, :] * circle) @ directions
+        return rings
 
 
 def parameter_plane(objective: Objective, first: int, second: int) -> Plane:

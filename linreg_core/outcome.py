@@ -13,9 +13,7 @@ Status = Literal["converged", "unfinished", "hovering", "diverged"]
 
 def blow_up_level(objective: Objective, first_excess: float) -> float:
     """An excess loss a million times that of the start, or of predicting 0."""
-    return 1e6 * (
-        first_excess + float(objective.loss(np.zeros_like(objective.optimum))) + objective.tolerance
-    )
+    return 1e6 * (first_excess + float(objective.loss(np.zeros_like(objective.optimum))) + objective.tolerance)
 
 
 def settled_step(objective: Objective, excess: Array) -> int | None:
@@ -25,9 +23,7 @@ def settled_step(objective: Objective, excess: Array) -> int | None:
     return step if step < len(excess) else None
 
 
-def judge(
-    objective: Objective, method: Method, rate: float, steps: int, path: Array, excess: Array
-) -> Status:
+def judge(objective: Objective, method: Method, rate: float, steps: int, path: Array, excess: Array) -> Status:
     limit, stochastic = method.rule.diverges_above, method.stochastic(objective.summary.rows)
     if len(path) <= steps:
         return "diverged"

@@ -50,7 +50,7 @@ class Method:
         return self.steps_per_pass(rows) > 1
 
     def batches(self, rows: int) -> Iterator[Indices]:
-        """The rows of each step, without end. Every pass is shuffled anew, and its last batch may be short."""
+        """The rows of each step, without end. Each pass is shuffled anew; its last batch may be short."""
         stream, size = random_stream(self.seed, "batches"), self.batch_size or rows
         while True:
             order = stream.permutation(rows)

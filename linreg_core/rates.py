@@ -57,7 +57,8 @@ def watchable_rate(problem: Problem, method: Method, start: Array) -> float:
     if not method.adaptive:
         rate = min(rate, (0.09 if method.optimizer == "gd" else 0.03) / shape.flattest)
         if method.optimizer == "gd" and shape.condition_number < 100:
-            rate = min(rate, 0.95 / shape.steepest)  # time to spare, so no zig-zag
+            # With time to spare, a smooth curve says more than a zig-zag.
+            rate = min(rate, (0.65 if shape.condition_number < 12 else 0.95) / shape.steepest)
     exponent = math.floor(math.log10(rate)) - 1
     return float(f"{math.floor(rate / 10.0**exponent)}e{exponent}")
 
@@ -70,9 +71,7 @@ def fading(objective: Objective, method: Method, rate: float) -> Array:
     from_error, state_from_error = rule.update(scaled, (zero,), 1)
     from_state, state_from_state = rule.update(zero, (one,), 1)
     keeps = rule.state_size
-    step = np.array(
-        [[1 - from_error, -from_state], [keeps * state_from_error[0], keeps * state_from_state[0]]]
-    )
+    step = np.array([[1 - from_error, -from_state], [keeps * state_from_error[0], keeps * state_from_state[0]]])
     shrink = np.abs(np.linalg.eigvals(step.transpose(2, 0, 1))).max(axis=1)
     return np.where(scaled < 1e-12, -scaled * (10 if keeps else 1), np.log(np.maximum(shrink, 1e-9)))
 

@@ -14,9 +14,7 @@ ALWAYS_REFINE_CELLS = 2000  # it costs little here, and tidy data gets tidy answ
 MOST_PASSES = 12
 
 
-def solve_accurately(
-    X: Array, y: Array, factor: Factor, basis: Indices, intercept: bool
-) -> tuple[float, Array, float]:
+def solve_accurately(X: Array, y: Array, factor: Factor, basis: Indices, intercept: bool) -> tuple[float, Array, float]:
     """The intercept, the basis columns' weights and the RMSE.
 
     Each pass measures the gradient at the current answer precisely, and removes it with the factor.

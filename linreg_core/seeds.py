@@ -7,10 +7,14 @@ import numpy as np
 from linreg_core.arrays import require_count
 
 
+def stream_key(seed: int, purpose: str) -> list[int]:
+    require_count(seed, "seed", 0)
+    return [zlib.crc32(purpose.encode()), seed % 2**32, (seed >> 32) % 2**32]
+
+
 def random_stream(seed: int, purpose: str) -> np.random.RandomState:
     """A stream of its own for each purpose: changing the noise cannot reshuffle the points.
 
     NumPy guarantees RandomState's numbers across releases, which it does not for `default_rng`.
     """
-    require_count(seed, "seed", 0)
-    return np.random.RandomState([zlib.crc32(purpose.encode()), seed % 2**32, (seed >> 32) % 2**32])
+    return np.random.RandomState(stream_key(seed, purpose))

@@ -1,0 +1,1 @@
+"""The page: settings in, figures and a player out. All mathematics lives in linreg_core."""

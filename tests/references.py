@@ -23,10 +23,7 @@ def exact_least_squares(X, y, intercept=True):
         columns.append(np.array([int(value * units[-1]) for value in values], dtype=object))
     size = len(columns) - 1
     rows = [
-        [
-            Fraction(columns[i].dot(column), units[i] * unit)
-            for column, unit in zip(columns, units, strict=True)
-        ]
+        [Fraction(columns[i].dot(column), units[i] * unit) for column, unit in zip(columns, units, strict=True)]
         for i in range(size)
     ]
     for i in range(size):

@@ -105,9 +105,7 @@ def _footer_start(grid: Grid, value_columns: list[int]) -> int:
             is_footer = bool(re.match(RULE + "|`", "".join(rows[i])[:200])) and len(label) > 1
         elif _SUMMARY.fullmatch(label):
             # "Average" may be a category like any other.
-            is_footer = (
-                column in value_columns or not values or equals(grid.columns[column], label).sum() == 1
-            )
+            is_footer = column in value_columns or not values or equals(grid.columns[column], label).sum() == 1
         elif _MAYBE_SUMMARY.fullmatch(label):
             if not (is_footer := set_apart or column in value_columns):
                 continue

@@ -106,9 +106,7 @@ def _read_column(name: str, written: Strings, stored: Mask | None, body: Grid) -
     if unread.any():
         first = cells[int(unread.argmax())].as_py()
         what = f"{count(int(unread.sum()), 'cell')} ({places(body.noun, body.lines[unread])})"
-        what += (
-            f" could not be read as {'a number' if option == 'decimal' else 'a date'}, such as {quote(first)}"
-        )
+        what += f" could not be read as {'a number' if option == 'decimal' else 'a date'}, such as {quote(first)}"
         if unread.sum() > (1 - _READABLE_SHARE) * (len(present) - gaps.sum()):
             notes = [f"{note[:-1]}, so it stays text." for note in notes if "mixes units" in note]
             notes = (notes or [f"{quote(name)} stays text: {what}."]) + _gap_notes(name, written, cells)
@@ -154,9 +152,7 @@ def _settle(columns: list[_Column], option: Option, chosen: str | None) -> tuple
     """The file's setting for an option, if anything points to one, and whether it is beyond doubt."""
     if chosen:
         return chosen, True
-    votes = Counter(
-        s for c in columns if c.option == option and c.readings for s in sorted(c.readings.evidence)
-    )
+    votes = Counter(s for c in columns if c.option == option and c.readings for s in sorted(c.readings.evidence))
     return max(votes, key=lambda setting: votes[setting], default=None), len(votes) == 1
 
 

@@ -32,14 +32,9 @@ def read_dates(cells: Strings) -> Readings:
         parts = dict(zip(groups.type.names, groups.flatten(), strict=True))
         if "first" in parts:
             first, other = _integers(parts, "first"), _integers(parts, "other")
-            day_first[found], month_first[found] = (
-                _moments(parts, other, first),
-                _moments(parts, first, other),
-            )
+            day_first[found], month_first[found] = (_moments(parts, other, first), _moments(parts, first, other))
         else:
-            day_first[found] = month_first[found] = _moments(
-                parts, _months(parts), _integers(parts, "day", 1)
-            )
+            day_first[found] = month_first[found] = _moments(parts, _months(parts), _integers(parts, "day", 1))
         if matches(parts["year"], r"^\d\d$").any():
             remarks.add("has two-digit years, read as 1969 to 2068")
         if matches(parts["zone_sign"], ".").any():
@@ -67,9 +62,7 @@ def _integers(parts: dict[str, Strings], name: str, default: int = 0) -> Indices
 
 def _months(parts: dict[str, Strings]) -> Indices:
     if "name" in parts:
-        return np.asarray(
-            pc.add(pc.index_in(pc.ascii_lower(parts["name"]), pa.array(MONTHS)).fill_null(-1), 1)
-        )
+        return np.asarray(pc.add(pc.index_in(pc.ascii_lower(parts["name"]), pa.array(MONTHS)).fill_null(-1), 1))
     return 3 * _integers(parts, "quarter") - 2 if "quarter" in parts else _integers(parts, "month")
 
 
@@ -85,6 +78,4 @@ def _moments(parts: dict[str, Strings], month: Indices, day: Indices) -> Moments
     date = first_of_month + (day - 1).astype("timedelta64[D]")
     exists = (month >= 1) & (month <= 12) & (date.astype("datetime64[M]") == first_of_month)
     exists &= (hour <= 24) & (minute < 60) & (second < 61)
-    return np.where(
-        exists, date + np.round((60 * minutes + second) * 1e6).astype("timedelta64[us]"), _NO_DATE
-    )
+    return np.where(exists, date + np.round((60 * minutes + second) * 1e6).astype("timedelta64[us]"), _NO_DATE)

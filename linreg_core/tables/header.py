@@ -32,9 +32,7 @@ class _Sample:
 
     def __init__(self, grid: Grid, first: int) -> None:
         rows = grid[first : first + max(30, min(_SAMPLE_ROWS, 20_000 // len(grid.columns)))].rows()
-        self.rows = {
-            i: row for i, row in enumerate(rows, first) if any(row) and not re.match(RULE, "".join(row)[:200])
-        }
+        self.rows = {i: row for i, row in enumerate(rows, first) if any(row) and not re.match(RULE, "".join(row)[:200])}
         self.kinds = {i: [kind_of(cell) for cell in row] for i, row in self.rows.items()}
         valued = [i for i, kinds in self.kinds.items() if "number" in kinds or "date" in kinds]
         blocks = np.split(list(self.rows), np.flatnonzero(np.diff(list(self.rows)) > 1) + 1) if valued else []

@@ -39,9 +39,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     body, skipped = keep_data_rows(grid[head.start :], names, head.value_columns)
     notes += skipped
     if len(body) < 2:
-        raise TableError(
-            f"There is {'only one row' if len(body) else 'no row'} of data. A fit needs at least two."
-        )
+        raise TableError(f"There is {'only one row' if len(body) else 'no row'} of data. A fit needs at least two.")
     if len(body) > MAX_ROWS:
         raise TableError(TOO_MANY_ROWS)
 
@@ -60,9 +58,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     if (unused := int(body.widths.max()) - len(kept)) > 0 and body.separator != "pipe":
         notes.append(f"Skipped {count(unused, 'column')} with no name and no values.")
     stored = body.stored_numbers
-    body = replace(
-        body, columns=[body.columns[i] for i in kept], stored_numbers=stored and [stored[i] for i in kept]
-    )
+    body = replace(body, columns=[body.columns[i] for i in kept], stored_numbers=stored and [stored[i] for i in kept])
     unique, renamed = _unique_names([_tidy(names[i], body.separator == "pipe") for i in kept])
     return Layout(unique, body, header_row or 0, notes + renamed)
 
@@ -82,9 +78,7 @@ def _has_row_names(body: Grid, names: list[str], filled: list[bool]) -> bool:
     top = [column[:1000] for column in body.columns]
     if not body.quoted and matches(top[len(names)], "^$").mean() >= 0.5:  # stray cells, not a column
         return False
-    if len(top[0].unique()) < len(top[0]) or (
-        body.separator != "spaces" and matches(top[0], r"^-?\d*[.,]\d+$").any()
-    ):
+    if len(top[0].unique()) < len(top[0]) or (body.separator != "spaces" and matches(top[0], r"^-?\d*[.,]\d+$").any()):
         return False
     if body.separator != "comma" or body.quoted:
         return True

@@ -54,14 +54,10 @@ def written_numbers(cells: Strings) -> Readings:
     spellings, rows = _to_ascii(encoded.dictionary), encoded.indices.to_numpy()
     digits, sign, units = _take_apart(spellings)
     is_point, is_comma = matches(digits, POINT_DIGITS), matches(digits, COMMA_DIGITS)
-    agrees, remarks = _agree_on_unit(
-        units, np.bincount(rows, minlength=len(digits)) * (is_point | is_comma), digits
-    )
+    agrees, remarks = _agree_on_unit(units, np.bincount(rows, minlength=len(digits)) * (is_point | is_comma), digits)
     is_point, is_comma = is_point & agrees, is_comma & agrees
     point, comma = sign * _value(digits, is_point, ".", ","), sign * _value(digits, is_comma, ",", ".")
-    evidence = {
-        mark for mark, only in (("point", is_point > is_comma), ("comma", is_comma > is_point)) if only.any()
-    }
+    evidence = {mark for mark, only in (("point", is_point > is_comma), ("comma", is_comma > is_point)) if only.any()}
     if len(evidence) == 2:
         remarks.append("mixes decimal points and decimal commas, so each cell is read by its own mark")
     return Readings(
@@ -88,9 +84,7 @@ def _take_apart(cells: Strings) -> tuple[Strings, Floats, Strings]:
     if matches(cells, r"^(?:-?[\d.,]*\d)?$").all():  # spares the slow capturing search
         sign = np.where(mask(pc.starts_with(cells, "-")), -1.0, 1.0)
         return pc.ascii_ltrim(cells, "-"), sign, pa.repeat("", len(cells))
-    before, digits, after, unit, last = (
-        part.fill_null("") for part in pc.extract_regex(cells, NUMBER).flatten()
-    )
+    before, digits, after, unit, last = (part.fill_null("") for part in pc.extract_regex(cells, NUMBER).flatten())
     signs = pc.binary_join_element_wise(before, after, last, "")
     negative = matches(signs, r"^[^-+()]*(?:-|\([^-+()]*\))[^-+()]*$")
     digits = pc.if_else(negative | matches(signs, r"^[^-()]*$"), digits, "")

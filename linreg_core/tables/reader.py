@@ -66,10 +66,7 @@ def _to_table(grid: Grid, options: ReadOptions, notes: list[str]) -> Table:
         notes.append(f"The last row ({where}) equals the sum of the others. Remove it if it is a total.")
     columns |= {name: _narrow(values) for name, values in numbers.items()}
     # Arrow lends read-only memory. Only that needs a copy.
-    owned = {
-        name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c
-        for name, c in columns.items()
-    }
+    owned = {name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c for name, c in columns.items()}
     frame = pd.DataFrame(owned, copy=False)
     used = replace(used, header_row=layout.header_row)
     return Table(frame, used, tuple(notes), tuple(questions), find_suspects(numbers), sheets=())

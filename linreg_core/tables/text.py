@@ -10,15 +10,7 @@ from bs4 import UnicodeDammit
 from pyarrow import csv
 
 from .grid import Grid, Indices, Strings, count, matches, may_hold, places, text_lines
-from .model import (
-    MAX_BYTES,
-    MAX_COLUMNS,
-    MAX_LINES,
-    TOO_MANY_COLUMNS,
-    TOO_MANY_ROWS,
-    ReadOptions,
-    TableError,
-)
+from .model import MAX_BYTES, MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, ReadOptions, TableError
 from .separators import DELIMITERS, Dialect, choose_dialect
 
 _CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19]")
@@ -32,9 +24,7 @@ _OTHER_FORMATS = {
     "a web page or XML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
 }
 # "#,name,…" and "# of rooms,…" are headers, and "#N/A,…" is data.
-_OPENING_COMMENTS = re.compile(
-    rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]| of |N/A|\w*[,;\t|]-?\d)|//|%[ %\n]).*\n)*+"
-)
+_OPENING_COMMENTS = re.compile(rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]| of |N/A|\w*[,;\t|]-?\d)|//|%[ %\n]).*\n)*+")
 
 
 def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, list[str]]:
@@ -160,24 +150,15 @@ def _parse(data: bytes, delimiter: str, width: int, odd_rows: list[tuple[int, in
         # One thread and one block, so that rows are numbered and none straddles a boundary.
         csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
         csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
+            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    return [
-        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
-    ]
+    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
 
 
 def _weave_in(
-    columns: list[Strings],
-    odd_rows: list[tuple[int, int, str]],
-    dialect: Dialect,
-    widths: Indices,
-    last_line: int,
+    columns: list[Strings], odd_rows: list[tuple[int, int, str]], dialect: Dialect, widths: Indices, last_line: int
 ) -> list[Strings]:
     """Put rows of another width back in place, padded, and record their `widths`."""
     positions = np.array([row[0] for row in odd_rows])

@@ -18,9 +18,7 @@ from .xls_extent import sheet_extents
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 8 * MAX_LINES  # about as many as that much XML can spell out
-_TOO_LARGE = (
-    f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Save the sheet as CSV instead."
-)
+_TOO_LARGE = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Save the sheet as CSV instead."
 _TOO_SPARSE = "A sheet spans too many cells. Delete stray cells far from the table, or save the sheet as CSV."
 _COLUMN_LETTERS = ["".join(letters) for n in (1, 2, 3) for letters in product(ascii_uppercase, repeat=n)]
 # Trying every width would cost a search each, so they grow by a fifth.
@@ -30,9 +28,7 @@ _WIDTHS = sorted({min(MAX_COLUMNS, round(1.2**step)) for step in range(40)})
 def check_unpacked_size(data: bytes) -> None:
     if not data.startswith(b"PK"):
         # Every sheet of an xls file is loaded at once.
-        if any(
-            cells > MAX_CELLS for cells in accumulate(rows * columns for rows, columns in sheet_extents(data))
-        ):
+        if any(cells > MAX_CELLS for cells in accumulate(rows * columns for rows, columns in sheet_extents(data))):
             raise TableError(_TOO_SPARSE)
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -126,10 +122,7 @@ def _check_ods(xml: bytes) -> None:
             if (last_value := row.rfind(b"value-type")) >= 0:
                 used = row[: row.find(b">", last_value)]
                 runs = [int(n) for n in re.findall(rb"""columns-repeated=["'](\d+)""", used)]
-                width = max(
-                    width,
-                    used.count(b"<table:table-cell") + used.count(b"<table:cov") + sum(runs) - len(runs),
-                )
+                width = max(width, used.count(b"<table:table-cell") + used.count(b"<table:cov") + sum(runs) - len(runs))
                 height = position
                 size += copies * max(runs, default=1) * (len(row) - len(used)) + copies * len(used)
                 _check_shape(height, width)

@@ -59,9 +59,7 @@ def _spell(cells: Sequence[object]) -> tuple[Strings, Mask]:
         repr(cell).removesuffix(".0") if type(cell) is float else str(getattr(cell, "value", cell)).strip()
         for cell in cells
     ]
-    is_number = [
-        type(cell) in (int, float) and text[-1].isdigit() for cell, text in zip(cells, texts, strict=True)
-    ]
+    is_number = [type(cell) in (int, float) and text[-1].isdigit() for cell, text in zip(cells, texts, strict=True)]
     return pa.array(texts, pa.string()), np.array(is_number)
 
 

@@ -36,9 +36,7 @@ def test_nist_certified_values(name):
     intercept = "0" in certified
     X = data[:, 1:] if data.shape[1] > 2 else data[:, 1:] ** np.arange(1, len(certified) + 1 - intercept)
     found = parameters(fit_closed_form(X, data[:, 0], intercept=intercept))[not intercept :]
-    assert correct_digits(found, np.array(list(certified.values()), float)) >= (
-        7 if name == "Filip" else 12.5
-    )
+    assert correct_digits(found, np.array(list(certified.values()), float)) >= (7 if name == "Filip" else 12.5)
 
 
 def hard_input(kind, rows):
@@ -62,16 +60,7 @@ def hard_input(kind, rows):
 @pytest.mark.parametrize("rows", [30, 900, 20_000])
 @pytest.mark.parametrize(
     "kind",
-    [
-        "timestamps",
-        "microseconds",
-        "mixed units",
-        "extreme units",
-        "cousins",
-        "twins",
-        "close twins",
-        "years cubed",
-    ],
+    ["timestamps", "microseconds", "mixed units", "extreme units", "cousins", "twins", "close twins", "years cubed"],
 )
 def test_hard_input_matches_exact_arithmetic(kind, rows):
     X, y = hard_input(kind, rows)
@@ -108,17 +97,13 @@ def test_worked_examples(data, expected, metrics):
 
 
 def test_cases_that_trip_libraries():
-    assert fit_closed_form(4e9 + np.array([0, 200, 400]), [0, 1, 2]).coef[0] == pytest.approx(
-        0.005, rel=1e-14
-    )
+    assert fit_closed_form(4e9 + np.array([0, 200, 400]), [0, 1, 2]).coef[0] == pytest.approx(0.005, rel=1e-14)
     huge = fit_closed_form(np.linspace(2e14, 3e14, 10), np.linspace(1, 0, 10))
     assert_allclose(parameters(huge), [3, -1e-14], rtol=1e-13)
     mixed = fit_closed_form([[1e7, 1], [2e7, 0], [3e7, 0], [4e7, 1]], [4, 3, 4, 7])
     assert_allclose(mixed.coef, [1e-7, 2], rtol=1e-13)
     x, y = np.arange(1, 8), [1, 3, 4, 5, 2, 3, 4]
-    assert r_squared(y, fit_closed_form(x, y, intercept=False).predict(x)) == pytest.approx(
-        -0.43092, abs=1e-5
-    )
+    assert r_squared(y, fit_closed_form(x, y, intercept=False).predict(x)) == pytest.approx(-0.43092, abs=1e-5)
 
 
 @pytest.mark.parametrize("rows", [8, 300, 200_000])
@@ -126,13 +111,7 @@ def test_cases_that_trip_libraries():
 def test_dependent_columns_are_named_and_share_their_weight(twin, rows):
     x, other, noise = np.random.default_rng(1).normal(size=(3, rows))
     x = (x > 0) * 1.0 if twin == "dummies" else x
-    slope, offset = {
-        "same": (1, 0),
-        "triple": (3, 0),
-        "shifted": (10, 10),
-        "far": (1, 1e9),
-        "dummies": (-1, 1),
-    }[twin]
+    slope, offset = {"same": (1, 0), "triple": (3, 0), "shifted": (10, 10), "far": (1, 1e9), "dummies": (-1, 1)}[twin]
     y = 2 * x + other + noise
     fit = fit_closed_form(pd.DataFrame({"a": x, "other": other, "b": slope * x + offset}), y)
     alone = fit_closed_form(np.column_stack([x, other]), y)

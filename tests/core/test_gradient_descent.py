@@ -14,14 +14,7 @@ from linreg_core.optimizers import OPTIMIZERS
 from linreg_core.problem import Method, Problem
 from linreg_core.rates import enough_steps, steps_needed, watchable_rate, zones
 from linreg_core.summary import summarize
-from tests.references import (
-    one_feature,
-    parameters,
-    random_problem,
-    textbook_descent,
-    three_features,
-    with_ones,
-)
+from tests.references import one_feature, parameters, random_problem, textbook_descent, three_features, with_ones
 
 LINEAR = ["gd", "momentum", "nesterov"]
 seeds = st.integers(0, 9999)
@@ -111,8 +104,7 @@ def test_zones_are_where_the_textbook_loop_changes_behaviour(optimizer):
     smooth, swinging = steep_error(0.95 * marks.smooth_below), steep_error(1.2 * marks.smooth_below)
     assert (smooth / smooth[0]).min() > -1e-13 > (swinging / swinging[0]).min()
     assert (
-        fit_gradient_descent(X, y, lr=1.0001 * marks.diverges_above, steps=3, optimizer=optimizer).status
-        == "diverged"
+        fit_gradient_descent(X, y, lr=1.0001 * marks.diverges_above, steps=3, optimizer=optimizer).status == "diverged"
     )
 
 

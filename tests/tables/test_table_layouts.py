@@ -28,9 +28,7 @@ SAME_TABLE = {
     "CR": CSV.replace("\n", "\r"),
     "doubled line ends": CSV.replace("\n", "\r\r\n"),
     "no final line end": CSV.rstrip(),
-    "space before quotes": (
-        '"city", "area", "price"\n"Köln", 1.5, 250\n"New York", 20.25, 1200\n"Oslo", -3, 98'
-    ),
+    "space before quotes": ('"city", "area", "price"\n"Köln", 1.5, 250\n"New York", 20.25, 1200\n"Oslo", -3, 98'),
     "trailing separators": CSV.replace("\n", ",\n"),
     "trailing separators below the header only": HEADER + ROWS.replace("\n", ",\n"),
     "empty first column": "".join(f",{line}\n" for line in CSV.splitlines()),
@@ -52,12 +50,8 @@ SAME_TABLE = {
     "markdown": "| **city** | area | price |\n|:--|--:|:-:|\n"
     + "".join(f"| {line.replace(',', ' | ')} |\n" for line in ROWS.splitlines()),
     "code fence": f"```csv\n{CSV}```\n",
-    "aligned": (
-        "city       area  price\nKöln        1.5    250\nNew York  20.25   1200\nOslo         -3     98\n"
-    ),
-    "aligned tightly": (
-        "city      area price\nKöln       1.5   250\nNew York 20.25  1200\nOslo        -3    98\n"
-    ),
+    "aligned": ("city       area  price\nKöln        1.5    250\nNew York  20.25   1200\nOslo         -3     98\n"),
+    "aligned tightly": ("city      area price\nKöln       1.5   250\nNew York 20.25  1200\nOslo        -3    98\n"),
     "spaces and quotes": 'city area price\nKöln 1.5 250\n"New York" 20.25 1200\nOslo -3 98\n',
     "whole lines in quotes": "".join(f'"{line}"\n' for line in CSV.splitlines()),
     "padded with tabs": "city\t\tarea\tprice\nKöln\t\t1.5\t250\nNew York\t20.25\t1200\nOslo\t\t-3\t98\n",

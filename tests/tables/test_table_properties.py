@@ -11,21 +11,7 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
 floats = st.floats(allow_nan=False, allow_infinity=False)
 FRAGMENTS = [
     *("1", "2.5", "1,200", "1.200", "-999", "1e308", "1e999", "nan", "5 kg", "(3)", "$", "%", "٣", "2020"),
-    *(
-        "03/04/2024",
-        "2024-01-31",
-        "0000-01-01",
-        "1/2/0000",
-        "x",
-        "Total",
-        "é",
-        "#",
-        "---",
-        '"',
-        "\\",
-        "\0",
-        "",
-    ),
+    *("03/04/2024", "2024-01-31", "0000-01-01", "1/2/0000", "x", "Total", "é", "#", "---", '"', "\\", "\0", ""),
 ]
 
 
@@ -36,9 +22,7 @@ FRAGMENTS = [
 )
 def test_floats_survive_exactly(rows, style):
     separator, mark = style
-    lines = ["x" + separator + "y"] + [
-        separator.join(repr(v).replace(".", mark) for v in row) for row in rows
-    ]
+    lines = ["x" + separator + "y"] + [separator.join(repr(v).replace(".", mark) for v in row) for row in rows]
     options = ReadOptions(decimal="comma" if mark == "," else "point")
     table = read_table("\n".join(lines).encode(), "a", options)
     assert table.frame.to_numpy(float).tolist() == [list(row) for row in rows]

@@ -88,9 +88,7 @@ def xls(rows, far_cell=None):
 EMPTY_ROWS = '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
 
 
-@pytest.mark.parametrize(
-    "data", [xlsx(Data=ROWS), ods(ROWS, EMPTY_ROWS), xls(ROWS)], ids=["xlsx", "ods", "xls"]
-)
+@pytest.mark.parametrize("data", [xlsx(Data=ROWS), ods(ROWS, EMPTY_ROWS), xls(ROWS)], ids=["xlsx", "ods", "xls"])
 def test_each_format_whatever_its_name(data):
     table = read_table(data, "wrong.csv")
     assert table.frame.to_dict("list") == EXPECTED
@@ -111,12 +109,7 @@ def test_offset_table_keeps_the_sheets_row_numbers():
 
 
 def test_stored_values_beside_typed_ones():
-    rows = [
-        ["day", "y"],
-        [date(2024, 3, 4), 1.234],
-        [datetime(2024, 3, 5, 6), "2,5"],
-        ["2024-03-06", "#DIV/0!"],
-    ]
+    rows = [["day", "y"], [date(2024, 3, 4), 1.234], [datetime(2024, 3, 5, 6), "2,5"], ["2024-03-06", "#DIV/0!"]]
     table = read_table(xlsx(Data=rows), "a.xlsx")
     assert table.frame["day"].tolist() == [pd.Timestamp(2024, 3, *rest) for rest in ([4], [5, 6], [6])]
     assert table.frame["y"].fillna(0).tolist() == [1.234, 2.5, 0]
@@ -126,9 +119,7 @@ def test_stored_values_beside_typed_ones():
 def shared_text_everywhere():
     rows = "".join(f'<row r="{i}"><c r="A{i}" t="s"><v>0</v></c></row>' for i in range(1, 10_000))
     strings = f"<sst><si><t>{'a' * 30_000}</t></si></sst>"
-    return zipped(
-        {"xl/worksheets/sheet1.xml": f"<sheetData>{rows}</sheetData>", "xl/sharedStrings.xml": strings}
-    )
+    return zipped({"xl/worksheets/sheet1.xml": f"<sheetData>{rows}</sheetData>", "xl/sharedStrings.xml": strings})
 
 
 def test_formatting_far_from_the_table_is_harmless():

@@ -1,0 +1,94 @@
+"""A first choice of target and features that gives a sensible fit, which descent can reach."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_core.design import MAX_CELLS
+from linreg_core.features import Column, make_term
+
+IDENTIFIER = re.compile(
+    r"(?i:(^|[\W_])(id|idx|index|key|uuid|zip|zipcode|postcode|phone)$|^id[\W_]|^unnamed)|[a-z]I[dD]$"
+)
+COUNTER = re.compile(r"(?i)(no|nr|num|number|obs|case|row|rownames?|record|instant|#|column 1)\.?")
+TARGET = re.compile(r"(?i)y|target|response|outcome|label")
+MOST_FEATURES = 20
+MOST_CATEGORIES = 12
+WORST_CONDITION = 5000  # of the standardised features: some 30,000 steps
+
+
+def suggest(columns: Sequence[Column], target: str | None = None) -> tuple[str, tuple[str, ...]]:
+    """The target (the given one, else the last fit for it) and features for it."""
+    varying = [column for column in columns if _varies(column)]
+    filled = [column for column in varying if np.isnan(column.values).mean() < 0.5]
+    informative = [column for column in filled if not _identifies(column)]
+    if target is None:
+        target = _target(informative, filled, varying, columns).name
+    goal = next(column for column in columns if column.name == target)
+    undated = [column for column in informative if column.kind != "date"]
+    has_numbers = any(column.kind == "number" and column is not goal for column in undated)
+    for pool in (undated if has_numbers else informative, filled, varying):
+        if chosen := _features(goal, [column for column in pool if column is not goal]):
+            return target, chosen
+    raise ValueError(
+        f"There is nothing to predict “{target}” from: a fit needs a second column that varies, "
+        "of numbers, dates or a few categories."
+    )
+
+
+def _varies(column: Column) -> bool:
+    return bool(np.fmin.reduce(column.values) < np.fmax.reduce(column.values))
+
+
+def _identifies(column: Column) -> bool:
+    values = column.values
+    if IDENTIFIER.search(column.name):
+        return True
+    if column.kind != "number" or column.name.lower() in ("x", "y"):
+        return False
+    rises = np.diff(values)
+    counts = len(values) >= 10 and values[0] in (0, 1) and (rises == 1).all()
+    return bool(counts or (COUNTER.fullmatch(column.name) and (rises >= 1).all() and not (values % 1).any()))
+
+
+def _target(*pools: Sequence[Column]) -> Column:
+    numbers = [column for column in pools[-1] if column.kind == "number"]
+    if not numbers:
+        raise ValueError("No column holds numbers, and the target must.")
+    if named := [column for column in numbers if TARGET.fullmatch(column.name)]:
+        return named[0]
+    if len(pools[-1]) == 2:
+        return numbers[-1]
+    candidates = next(found for pool in pools if (found := [c for c in pool if c.kind == "number"]))
+    # A yes/no or a three-way code is a poor thing to fit a line to.
+    measured = (c for c in reversed(candidates) if len(np.unique(c.values[:: len(c.values) // 2000 + 1])) > 3)
+    return next(measured, candidates[-1])
+
+
+def _features(target: Column, pool: Sequence[Column]) -> tuple[str, ...]:
+    """In the table's order, each column that costs few rows and does not nearly repeat the others."""
+    total = len(target.values)
+    rows = np.flatnonzero(~np.isnan(target.values))
+    room = max(1, min(MOST_FEATURES, len(rows) // 3, MAX_CELLS // total))
+    rows = rows[:: len(rows) // 2000 + 1]
+    least_rows, X = 0.7 * len(rows), np.empty((len(rows), 0))
+    chosen: list[str] = []
+    for column in sorted(pool, key=lambda column: column.kind == "category"):
+        present = ~np.isnan(column.values[rows])
+        values = column.values[rows][present]
+        if len(np.unique(values)) < 2 or (chosen and len(values) < least_rows):
+            continue
+        if len(column.labels) > min(MOST_CATEGORIES, max(2, total // 2)):
+            continue
+        if X.shape[1] + max(len(column.labels) - 1, 1) > room and chosen:
+            continue
+        term = make_term(column, values)
+        wider = np.hstack([X[present], term.expand(term.measure(values))])
+        with np.errstate(all="ignore"):
+            correlations = np.nan_to_num(np.atleast_2d(np.corrcoef(wider, rowvar=False)))
+        eigenvalues = np.linalg.eigvalsh(correlations)
+        if not chosen or eigenvalues[0] * WORST_CONDITION > eigenvalues[-1]:
+            X, rows = wider, rows[present]
+            chosen.append(column.name)
+    return tuple(column.name for column in pool if column.name in chosen)

@@ -1,0 +1,91 @@
+"""The solver trial's plots, and what they mean for the data that is loaded."""
+
+import numpy as np
+
+from linreg_core.problem import Method
+from linreg_core.rates import quick_rate, steps_needed
+from linreg_ui.figures.style import Json, axis, chart, figure, line, log_axis
+from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.solver_trial import DESCENT_STEPS, FIXED_FEATURES, FIXED_ROWS, Curves, Trial
+from linreg_ui.words import about, count
+
+LOOKS = {
+    "inverse": ("pin0", "dot"),
+    "solve": ("pin1", "dash"),
+    "lstsq": ("pin2", "dashdot"),
+    "our closed form": ("closed", "solid"),
+    "descent": ("descent", "longdash"),
+}
+
+
+def _figure(curves: Curves, across: Json, up: Json, unit: float = 1.0) -> Json:
+    traces = [
+        line([x for x, _ in points], [y * unit for _, y in points], LOOKS[name][0], 2, LOOKS[name][1], name=name)
+        for name, points in curves.items()
+    ]
+    # These curves cross and share their ends, so labels on them would collide.
+    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
+    return figure(traces, across, up, showlegend=True, legend=legend)
+
+
+def solver_charts(trial: Trial) -> list[Json]:
+    accuracy = (
+        "Forming XᵀX squares the condition number, so the inverse and solve lose digits twice as fast as lstsq. "
+        f"Descent, given {DESCENT_STEPS:,} steps, does not arrive at all in a narrow valley."
+    )
+    rows = f"With {FIXED_FEATURES} features. Every method's time grows in step with the rows."
+    pairs = zip(trial.by_features["solve"], trial.by_features["descent"], strict=True)
+    behind = [features for (features, solving), (_, descending) in pairs if descending >= solving]
+    ahead = [features for features, _ in trial.by_features["solve"] if features > max(behind, default=0)]
+    overtaking = (
+        f"is ahead of solve from {ahead[0]:,.0f} features on" if ahead else "gains on solve, but has not passed it here"
+    )
+    features = (
+        f"With {FIXED_ROWS:,} rows of easy data. Descent, "
+        f"over the rows and to within 1% of the lowest loss, {overtaking}. "
+        "Slow methods skip the largest sizes."
+    )
+    return [
+        chart(
+            "Correct digits",
+            accuracy,
+            _figure(trial.digits, log_axis("condition number of X"), axis("digits", range=[-0.5, 16.5])),
+        ),
+        chart(
+            "Time as rows grow",
+            rows,
+            _figure(trial.by_rows, log_axis("rows, n", dtick=1), log_axis("milliseconds", dtick=1), 1000),
+        ),
+        chart(
+            "Time as features grow",
+            features,
+            _figure(trial.by_features, log_axis("features, d"), log_axis("milliseconds", dtick=1), 1000),
+        ),
+    ]
+
+
+def recommendation(experiment: Experiment) -> str:
+    objective, summary = experiment.objective, experiment.study.summary
+    n, d, start = summary.rows, summary.parameters, np.zeros_like(objective.optimum)
+    steps = max(1, steps_needed(objective, Method(), quick_rate(experiment.problem, Method(), start), start))
+    solving, descending = n * d**2 + d**3, 4 * n * d * steps
+    costs = (
+        f"With {count(n, 'row')} and {count(d, 'parameter')}, the closed form takes about {about(solving)} operations, "
+        f"and descent about {about(descending)} ({about(round(steps))} × 4nd)."
+    )
+    choice = (
+        "Use the closed form."
+        if solving <= descending
+        else "Descent is the cheaper here, though the closed form is exact and still instant."
+    )
+    condition = objective.curvature.condition_number
+    if summary.rank < summary.parameters and not objective.ridge:
+        care = "The columns are dependent, so the inverse and solve fail or mislead: use lstsq or ours, or add ridge."
+    elif condition > 1e6:
+        care = (
+            f"Going through XᵀX would lose about {min(16, np.log10(condition)):.0f} of 16 digits here, "
+            "so use lstsq or ours."
+        )
+    else:
+        care = "The data is well conditioned, so solve is safe too. The explicit inverse never gains anything."
+    return f"{choice} {costs} {care}"

@@ -1,0 +1,71 @@
+"""What surrounds the playground: its styles, the visitor's state, notices and the address bar."""
+
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+import streamlit as st
+
+from linreg_ui.lab.workbench import Workbench
+from linreg_ui.panels.markup import notice, show
+from linreg_ui.player.mount import Component
+from linreg_ui.visit import Visit
+
+TITLE = "Linear regression playground"
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><g fill="none" stroke="#0067a5" stroke-width="2.5" '
+    'transform="rotate(35 16 16)"><ellipse cx="16" cy="16" rx="15" ry="10"/></g>'
+    '<circle cx="16" cy="16" r="5" fill="#c44a00"/></svg>'
+)
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{(Path(__file__).parent / 'page.css').read_text(encoding='utf-8')}</style>"
+
+
+def set_up() -> None:
+    st.set_page_config(page_title=TITLE, page_icon=_ICON, layout="wide")
+    st.html(_styles())
+
+
+def current_visit() -> Visit:
+    if "visit" not in st.session_state:
+        query = {key: st.query_params.get_all(key) for key in st.query_params}
+        st.session_state["component"] = Component()
+        st.session_state["visit"] = Visit(query, Workbench(lambda label: st.spinner(label, show_time=True)))
+    return cast(Visit, st.session_state["visit"])
+
+
+def component() -> Component:
+    return cast(Component, st.session_state["component"])
+
+
+def _give_up(visit: Visit) -> None:
+    if visit.wanted.data == "file":
+        clear_uploader()
+    visit.give_up()
+
+
+def clear_uploader() -> None:
+    st.session_state["uploader_number"] = st.session_state.get("uploader_number", 0) + 1
+
+
+def notices(visit: Visit) -> None:
+    """Always exactly one element, because the stage would be remounted if its place in the page moved."""
+    if not visit.notices and not visit.trouble:
+        st.empty()
+        return
+    with st.container(key="notices", horizontal=True, vertical_alignment="center"):
+        trouble = f"{visit.trouble} Meanwhile the stage keeps its previous data." if visit.trouble else ""
+        show(trouble and notice(trouble, "info" if visit.needs_file else "error"), *map(notice, visit.notices))
+        if visit.trouble:
+            st.button("Keep previous data", on_click=_give_up, args=(visit,))
+        else:
+            st.button("Dismiss", on_click=visit.notices.clear)
+
+
+def keep_address(visit: Visit) -> None:
+    if (query := visit.link_query()) != visit.address:
+        st.query_params.from_dict(query)
+        visit.address = query

@@ -1,0 +1,1 @@
+"""The stage: what Python sends to it, and what it reports back."""

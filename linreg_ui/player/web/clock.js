@@ -1,0 +1,49 @@
+/** @import { Timetable, Vector } from "./types.js" */
+import { floorIndex } from "./track.js";
+
+/** @type {(value: number, from: Vector, to: Vector) => number} */
+function lookUp(value, from, to) {
+  const index = floorIndex(from, value);
+  if (index === from.length - 1) return to[index];
+  return to[index] + ((value - from[index]) / (from[index + 1] - from[index])) * (to[index + 1] - to[index]);
+}
+
+/** The playhead. */
+export class Clock {
+  tick = 0;
+  playing = false;
+  /** @type {Timetable} */
+  timetable = { seconds: [0, 1], ticks: [0, 1] };
+  /** @type {Vector} The ticks at which some run has a step to show. */
+  stops = [0];
+
+  get end() {
+    return this.stops[this.stops.length - 1];
+  }
+
+  get #duration() {
+    return this.timetable.seconds[this.timetable.seconds.length - 1];
+  }
+
+  /** From 0 to 1, in playing time, which gives the early steps room on the scrubber. */
+  get progress() {
+    return lookUp(this.tick, this.timetable.ticks, this.timetable.seconds) / this.#duration;
+  }
+
+  set progress(share) {
+    this.tick = share >= 1 ? this.end : lookUp(share * this.#duration, this.timetable.seconds, this.timetable.ticks);
+  }
+
+  /** @param {number} seconds */
+  advance(seconds) {
+    this.progress += seconds / this.#duration;
+    if (this.tick >= this.end) this.playing = false;
+  }
+
+  /** @param {number} [by] Stops to move on from the one under the playhead. */
+  stop(by = 0) {
+    const index = floorIndex(this.stops, this.tick + 1e-6) + by;
+    this.tick = this.stops[Math.min(Math.max(index, 0), this.stops.length - 1)];
+    this.playing = false;
+  }
+}

@@ -1,0 +1,85 @@
+/**
+ * The only module that knows Streamlit.
+ *
+ * @typedef {{key: string, data: Uint8Array, parentElement: HTMLElement,
+ *   setTriggerValue: (name: string, value: unknown) => void}} Component
+ * @typedef {{component: Component, host: HTMLElement, outbox?: Outbox, player?: Player, chart?: Chart}} Mount
+ */
+import { Chart } from "./chart.js";
+import { provided } from "./dom.js";
+import { Outbox } from "./outbox.js";
+import { Player } from "./player.js";
+import { decode } from "./wire.js";
+
+/** @type {WeakMap<HTMLElement, Mount>} */
+const mounts = new WeakMap();
+/** @type {any} The large parts of the stage, which Python sends only when they change. */
+let parts = {};
+
+/** @type {(element: HTMLElement) => Promise<unknown>} */
+const load = (element) =>
+  new Promise((resolve, reject) => {
+    document.head.append(Object.assign(element, { onload: resolve, onerror: reject }));
+  });
+
+async function loadPlotly() {
+  const { body, ok } = await provided.linregPlotly;
+  if (!ok || !body) throw new Error("plotly.js is missing");
+  const script = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).blob();
+  const src = URL.createObjectURL(new Blob([script], { type: "text/javascript;charset=utf-8" }));
+  await load(Object.assign(document.createElement("script"), { src }));
+  URL.revokeObjectURL(src);
+}
+
+const style = Object.assign(document.createElement("link"), {
+  rel: "stylesheet",
+  href: new URL("player.css", import.meta.url).href,
+});
+const loaded = Promise.all([loadPlotly(), load(style)]);
+
+/** @param {Component} component */
+export async function update(component) {
+  const { parentElement } = component;
+  const mount = mounts.get(parentElement) ?? {
+    component,
+    host: parentElement.appendChild(document.createElement("div")),
+  };
+  mounts.set(parentElement, Object.assign(mount, { component }));
+  const message = decode(component.data);
+  try {
+    await loaded;
+  } catch {
+    mount.host.textContent = "The plots could not be loaded. Check the connection, then reload the page.";
+    return;
+  }
+  if (mounts.get(parentElement) !== mount) return;
+  /** @type {(report: unknown) => void} */
+  const deliver = (report) => mount.component.setTriggerValue("report", report);
+  if (!message.chart) showStage(mount, message, deliver);
+  else if (mount.chart) mount.chart.update(message);
+  else mount.chart = new Chart(mount.host, message, deliver);
+}
+
+/** @type {(mount: Mount, message: any, deliver: (report: unknown) => void) => void} */
+function showStage(mount, { ids, fresh, moment, receipt }, deliver) {
+  if (!mount.outbox) addEventListener("popstate", () => mount.outbox?.send({ link: location.search }));
+  mount.outbox ??= new Outbox(deliver);
+  const { outbox } = mount;
+  const current = outbox.heard(receipt);
+  // The same message comes again when the theme changes; its parts must stay the same objects.
+  const changed = Object.entries(fresh).filter(([name, part]) => parts[name]?.id !== part.id);
+  parts = { ...parts, ...Object.fromEntries(changed) };
+  if (Object.entries(ids).some(([name, id]) => parts[name]?.id !== id)) outbox.send({ resend: true });
+  else if (mount.player) mount.player.update(parts, moment, current);
+  else mount.player = new Player(mount.host, parts, moment, (gesture) => outbox.send(gesture));
+}
+
+/** @param {Component} component */
+export function remove({ parentElement }) {
+  const mount = mounts.get(parentElement);
+  mounts.delete(parentElement);
+  mount?.outbox?.close();
+  (mount?.player ?? mount?.chart)?.remove();
+  mount?.host.remove();
+  delete mount?.outbox;
+}

@@ -1,0 +1,1 @@
+"""What a visitor has chosen, and its stored forms: links and scenario files."""
