@@ -10,7 +10,9 @@ from linreg_ui.panels.stage import stage
 from linreg_ui.panels.tabs import tabs
 
 
-@st.fragment
+# The timer is not for refreshing. Only a page that has one asks for a fresh run whenever it reconnects,
+# and without that a restarted server would ignore the stage.
+@st.fragment(run_every=86_400)
 def playground() -> None:
     """A gesture on the stage reruns only this."""
     visit = current_visit()

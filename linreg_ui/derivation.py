@@ -92,7 +92,9 @@ class Derivation:
             )
             text += f" The 1 in its {where}."
         if self.experiment.settings.scaling != "raw":
-            text += f" The features are {self.experiment.settings.scaling}, and so is every number on this tab."
+            text += (
+                f" The features are {self.experiment.settings.scaling}, so the weights on this tab are in those units."
+            )
         design, more = self.objective.scaling.design(problem.X[:3]), len(problem.y) > 3
         data = (
             rf"X = {matrix(design[:, self.order], more)}, "

@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import replace
-from threading import RLock
+from threading import RLock, Timer
 from typing import Any
 
 from linreg_ui.lab.experiment import Experiment, run_experiment
@@ -34,6 +34,7 @@ class Visit:
         self.sent_parts: dict[str, str] = {}
         self.address: links.Query = query
         self.sidebar_is_stale = False
+        self.farewell: Timer | None = None
         self._kept: tuple[Settings, Upload | None] = (defaults(), None)
         self._computed_for: object = None
         self._lock = RLock()  # some hosts start a visitor's next run before the last has ended
@@ -57,7 +58,16 @@ class Visit:
         try:
             return run_experiment(*self._kept, self.bench)
         except ValueError:
-            return self.shown
+            return self.shown if hasattr(self, "shown") else run_experiment(defaults(), None, self.bench)
+
+    def forget(self) -> None:
+        """Free the file and every result. The settings stay, so the rest can be worked out again."""
+        with self._lock:
+            if self._kept[1]:
+                self._kept = (defaults(), None)
+            self.upload = self._computed_for = self.farewell = None
+            vars(self).pop("shown", None)
+            self.bench.forget()
 
     def open(self, opened: links.Opened) -> None:
         with self._lock:
@@ -98,11 +108,10 @@ class Visit:
     def drop_file(self) -> None:
         with self._lock:
             kept_settings, kept_upload = self._kept
-            if kept_upload is not self.upload:
+            if self.trouble and kept_upload is not self.upload:
                 self.give_up()
                 return
-            self.upload = None
-            self.bench.forget()
+            self.forget()
             self.open(links.Opened(with_source(kept_settings, "line")))
 
     def give_up(self) -> None:

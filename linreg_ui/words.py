@@ -36,7 +36,7 @@ def about(amount: float) -> str:
 
 
 def short(name: str, longest: int = 28) -> str:
-    return name if len(name) <= longest else f"{name[: longest - 9]}…{name[-8:]}"
+    return name if len(name) <= longest else f"{name[: longest - longest // 3 - 1]}…{name[-(longest // 3) :]}"
 
 
 def listed(names: list[str], most: int = 4) -> str:

@@ -93,7 +93,9 @@ def sweep_chart(experiment: Experiment, swept: Sweep) -> Json:
         f"{found} A cross marks a rate that does not {swept.goal} in {swept.steps:,} steps. "
         "Click a point to use its rate."
     )
-    plotted = figure(traces, log_axis("learning rate"), log_axis("steps"), shapes=shapes, **_CLICKABLE)
+    plotted = figure(
+        traces, log_axis("learning rate", swept.rates), log_axis("steps", heights), shapes=shapes, **_CLICKABLE
+    )
     return chart(f"Steps to {swept.goal}, by learning rate", summary, plotted, 340)
 
 
@@ -125,15 +127,23 @@ def scaling_chart(study: Study, scaling: ScalingName, loss: str) -> Json:
 
 def _errors_figure(x: Array, training: Array, test: Array | None, across: Json, now: float | None) -> Json:
     floor = 1e-12 * float(training.max()) or 1e-300
-    traces = tagged(line(x, np.maximum(training, floor), "closed", mode="lines+markers"), "training", "bottom right", 0)
+    apart = len(x) // 2 if test is None else int(np.argmax(np.abs(np.log((test + floor) / (training + floor)))))
+    side = "right" if apart < len(x) / 2 else "left"
+    ours, theirs = ("top", "bottom") if test is not None and test[apart] < training[apart] else ("bottom", "top")
+    traces = tagged(
+        line(x, np.maximum(training, floor), "closed", mode="lines+markers"), "training", f"{ours} {side}", apart
+    )
     if test is not None:
         traces += tagged(
-            line(x, np.maximum(test, floor), "pin0", dash="dash", mode="lines+markers"), "test", "top right", 0
+            line(x, np.maximum(test, floor), "pin0", dash="dash", mode="lines+markers"),
+            "test",
+            f"{theirs} {side}",
+            apart,
         )
     for trace in traces[::2]:
         trace["marker"] = {"size": 4}
-    shapes = [upright(now, "now", "descent")] if now and x[0] <= now <= x[-1] else []
-    return figure(traces, across, log_axis("MSE"), shapes=shapes, **_CLICKABLE)
+    shapes = [upright(now, "now", "descent", "left", "middle")] if now and x[0] <= now <= x[-1] else []
+    return figure(traces, across, log_axis("MSE", [trace["y"] for trace in traces[::2]]), shapes=shapes, **_CLICKABLE)
 
 
 def _lowest_test_error(x: Array, test: Array | None, name: str) -> str:
@@ -145,7 +155,7 @@ def _lowest_test_error(x: Array, test: Array | None, name: str) -> str:
 def ridge_charts(experiment: Experiment, strengths: Array, optima: Array) -> list[Json]:
     objective, test_mse = experiment.objective, experiment.terrain.test_mse
     test = None if test_mse is None else test_mse(optima)
-    errors = _errors_figure(strengths, objective.mse(optima), test, log_axis("λ"), objective.ridge)
+    errors = _errors_figure(strengths, objective.mse(optima), test, log_axis("λ", strengths), objective.ridge)
     summary = f"Training error only rises with λ. {_lowest_test_error(strengths, test, 'λ =')} Click to use a λ."
 
     weights, names = optima[:, objective.scaling.intercept :].T, experiment.study.design.names
@@ -154,8 +164,10 @@ def ridge_charts(experiment: Experiment, strengths: Array, optima: Array) -> lis
     for place, weight in enumerate(weights):
         curve = line(strengths, weight, "closed" if place in largest else "closed/0.35", 1.5)
         traces += tagged(curve, short(names[place], 20), "top right", 0) if place in largest else [curve]
-    shrinking = figure(traces, log_axis("λ"), axis("weight"), shapes=errors["layout"]["shapes"], **_CLICKABLE)
-    story = "The weights shrink towards 0 as λ grows. On the stage, the optimum slides along the dotted line."
+    shrinking = figure(
+        traces, log_axis("λ", strengths), axis("weight"), shapes=errors["layout"]["shapes"], **_CLICKABLE
+    )
+    story = "The weights shrink towards 0 as λ grows. With ridge on, the stage shows the optimum's path, dotted."
     return [chart("Error against λ", summary, errors), chart("Weights against λ", story, shrinking)]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linreg_core.arrays import Array
 from linreg_core.inference import cooks_distance, leverage, normal_quantiles
 from linreg_ui.figures.style import Json, axis, chart, dots, figure, line, log_axis, padded, tagged
 from linreg_ui.lab.experiment import Experiment, Terrain
@@ -39,7 +40,7 @@ def residual_charts(terrain: Terrain) -> list[Json]:
     return charts if objective.ridge else charts + _influence(terrain, residuals)
 
 
-def _influence(terrain: Terrain, residuals: np.ndarray) -> list[Json]:
+def _influence(terrain: Terrain, residuals: Array) -> list[Json]:
     study, X = terrain.study, terrain.problem.X
     blocks = np.array_split(X, len(X) // 20_000 + 1)
     leverages = np.concatenate([leverage(study.summary, block) for block in blocks])
@@ -78,4 +79,9 @@ def learning_curves(experiment: Experiment) -> Json:
         traces += tagged(line(trace.steps, test, "pin0", dash="dash"), "test", "top left" if above else "bottom left")
         summary += f", and test MSE from {number(test[0])} to {number(test[-1])}"
     traces += tagged(line(trace.steps, training, "descent"), "training", "bottom left" if above else "top left")
-    return chart("Error at each step", f"{summary}.", figure(traces, axis("step"), log_axis("MSE")), 260)
+    return chart(
+        "Error at each step",
+        f"{summary}.",
+        figure(traces, axis("step"), log_axis("MSE", [trace["y"] for trace in traces[::2]])),
+        260,
+    )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linreg_core.arrays import Array
 from linreg_ui.figures.style import Json, axis, chart, padded
 from linreg_ui.figures.surface import SurfaceView, loss_name
 from linreg_ui.lab.experiment import Experiment
@@ -10,19 +11,20 @@ from linreg_ui.words import PIN_LETTERS, number
 TURNING = "Drag, or use the arrow keys, to turn it."
 
 
-def _scene(traces: list[Json], titles: list[str], **z_axis: object) -> Json:
-    axes = [axis(title, showbackground=False, showspikes=False, nticks=6, gridcolor="@muted/0.3") for title in titles]
+def _scene(traces: list[Json], titles: list[str], facing: Array) -> Json:
+    axes = [axis(title, showbackground=False, showspikes=False, nticks=6) for title in titles]
     for each in axes:
         del each["title"]["standoff"]
+    x, y = 1.9 * facing / np.hypot(*facing)
     scene = {
-        "xaxis": axes[0], "yaxis": axes[1], "zaxis": axes[2] | z_axis, "dragmode": "turntable",
+        "xaxis": axes[0], "yaxis": axes[1], "zaxis": axes[2], "dragmode": "turntable",
         "aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.7},
-        "camera": {"eye": {"x": 0.95, "y": -1.35, "z": 0.75}, "center": {"x": 0, "y": 0, "z": -0.14}},
+        "camera": {"eye": {"x": x, "y": y, "z": 1.0}, "center": {"x": 0, "y": 0, "z": -0.14}},
     }  # fmt: skip
     return {"data": traces, "layout": {"scene": scene, "showlegend": False, "uirevision": "kept"}}
 
 
-def _sheet(x: np.ndarray, y: np.ndarray, z: np.ndarray, colour: str, opacity: float) -> Json:
+def _sheet(x: Array, y: Array, z: Array, colour: str, opacity: float) -> Json:
     return {
         "type": "surface", "x": x, "y": y, "z": z, "opacity": opacity, "showscale": False, "hoverinfo": "skip",
         "colorscale": [[0, f"@{colour}"], [1, f"@{colour}"]], "lighting": {"ambient": 0.85, "diffuse": 0.4},
@@ -30,7 +32,7 @@ def _sheet(x: np.ndarray, y: np.ndarray, z: np.ndarray, colour: str, opacity: fl
     }  # fmt: skip
 
 
-def _marks(points: np.ndarray, colour: str, mode: str, size: float = 3, **more: object) -> Json:
+def _marks(points: Array, colour: str, mode: str, size: float = 3, **more: object) -> Json:
     return {
         "type": "scatter3d", "mode": mode, "x": points[:, 0], "y": points[:, 1], "z": points[:, 2],
         "marker": {"color": f"@{colour}", "size": size}, "line": {"color": f"@{colour}", "width": 5},
@@ -67,7 +69,7 @@ def bowl(experiment: Experiment, view: SurfaceView) -> Json:
     )
     shadow = " The path is descent's shadow on this slice." if len(objective.optimum) > 2 else ""
     summary = f"The contours, lifted: height is the loss, which is lowest at {number(lowest)}.{shadow} {TURNING}"
-    return chart("The bowl", summary, _scene(traces, [*view.titles, loss_name(objective)]), 480)
+    return chart("The bowl", summary, _scene(traces, [*view.titles, loss_name(objective)], np.array([0.6, -0.8])), 480)
 
 
 def fitted_plane(experiment: Experiment) -> Json:
@@ -82,8 +84,9 @@ def fitted_plane(experiment: Experiment) -> Json:
         _sheet(first, second, model.intercept + model.coef[0] * first + model.coef[1] * second, colour, 0.4)
         for colour, model in models.items()
     ]
+    downhill = np.where(objective.best.coef > 0, -1.0, 1.0)  # from there the plane shows its face
     also = " Descent's last step is the orange one." * (len(models) > 1)
     summary = (
         f"With two features the fit is a plane, here the closed form's in blue.{also} {study.sample_note} {TURNING}"
     )
-    return chart("The fitted plane", summary, _scene(traces, [*design.names, design.target.label]), 480)
+    return chart("The fitted plane", summary, _scene(traces, [*design.names, design.target.label], downhill), 480)

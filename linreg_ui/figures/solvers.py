@@ -18,14 +18,17 @@ LOOKS = {
 }
 
 
-def _figure(curves: Curves, across: Json, up: Json, unit: float = 1.0) -> Json:
+def _figure(curves: Curves, across: str, timed: bool) -> Json:
+    unit = 1000 if timed else 1
     traces = [
         line([x for x, _ in points], [y * unit for _, y in points], LOOKS[name][0], 2, LOOKS[name][1], name=name)
         for name, points in curves.items()
     ]
     # These curves cross and share their ends, so labels on them would collide.
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
-    return figure(traces, across, up, showlegend=True, legend=legend)
+    xs, ys = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
+    up = log_axis("milliseconds", ys) if timed else axis("digits", range=[-0.5, 16.5])
+    return figure(traces, log_axis(across, xs), up, showlegend=True, legend=legend)
 
 
 def solver_charts(trial: Trial) -> list[Json]:
@@ -46,21 +49,9 @@ def solver_charts(trial: Trial) -> list[Json]:
         "Slow methods skip the largest sizes."
     )
     return [
-        chart(
-            "Correct digits",
-            accuracy,
-            _figure(trial.digits, log_axis("condition number of X"), axis("digits", range=[-0.5, 16.5])),
-        ),
-        chart(
-            "Time as rows grow",
-            rows,
-            _figure(trial.by_rows, log_axis("rows, n", dtick=1), log_axis("milliseconds", dtick=1), 1000),
-        ),
-        chart(
-            "Time as features grow",
-            features,
-            _figure(trial.by_features, log_axis("features, d"), log_axis("milliseconds", dtick=1), 1000),
-        ),
+        chart("Correct digits", accuracy, _figure(trial.digits, "condition number of X", timed=False)),
+        chart("Time as rows grow", rows, _figure(trial.by_rows, "rows, n", timed=True)),
+        chart("Time as features grow", features, _figure(trial.by_features, "features, d", timed=True)),
     ]
 
 

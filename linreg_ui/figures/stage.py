@@ -8,6 +8,8 @@ from linreg_ui.figures.surface import loss_name
 from linreg_ui.lab.experiment import Terrain
 from linreg_ui.words import short
 
+MOST_NAMED_WEIGHTS = 5
+
 
 def fit_panel(terrain: Terrain) -> Json:
     """The data under a moving curve, or with several features, predicted against actual."""
@@ -56,24 +58,25 @@ def fit_panel(terrain: Terrain) -> Json:
 
 
 def weights_panel(terrain: Terrain, anchor: Array) -> Json | None:
-    objective, names = terrain.problem.objective, terrain.study.parameter_names
-    if len(names) <= 2:
+    """A bar per weight. The intercept is left out: it is often so large that it would flatten the rest."""
+    objective, names = terrain.problem.objective, terrain.study.design.names
+    if len(anchor) <= 2:
         return None
-    first = int(objective.scaling.intercept)  # the intercept is often so large that it would flatten the rest
-    names, room = names[first:], 36 // len(names[first:])
-    ticks = {"tickvals": list(range(1, len(names) + 1)), "tickangle": 0, "showgrid": False}
-    if len(names) <= 4 or max(map(len, names)) <= room:
-        across = axis(
-            "", ticktext=[label(name if len(name) <= room else name[: room - 1] + "…") for name in names], **ticks
-        )
+    first, named = int(objective.scaling.intercept), len(names) <= MOST_NAMED_WEIGHTS
+    sizes = padded(np.concatenate([[0], anchor[first:], objective.optimum[first:]]), 0.15)
+    if named:
+        tags = [short(name, 13) for name in names]
+        rows = axis("", tickvals=list(range(1, len(tags) + 1)), ticktext=list(map(label, tags)), showgrid=False)
+        plotted, box = figure([], axis(""), rows), [sizes, (len(names) + 0.5, 0.5)]
     else:
-        across = axis("feature number", showgrid=False, tickformat="d", **({"dtick": 1} if len(names) < 9 else {}))
-    scaled = (objective.scaling.scale != 1).any()
+        across = axis("feature number", showgrid=False, tickformat="d")
+        plotted, box = figure([], across, axis("", nticks=4)), [(0.4, len(names) + 0.6), sizes]
     return {
-        "title": "Weights, standardised" if scaled else "Weights",
+        "title": "Weights, standardised" if (objective.scaling.scale != 1).any() else "Weights",
         "first": first,
-        "figure": figure([], across, axis("", nticks=4)),
-        "box": [[0.4, len(names) + 0.6], padded(np.concatenate([[0], anchor[first:], objective.optimum[first:]]), 0.2)],
+        "nameLength": max(map(len, tags)) if named else 0,
+        "figure": plotted,
+        "box": box,
         "summary": f"Descent's weights closing in on the closed form's, for {', '.join(map(short, names))}.",
     }
 
@@ -82,16 +85,16 @@ def loss_panel(terrain: Terrain, anchor: Array, ticks: float, ticks_per_pass: fl
     objective = terrain.problem.objective
     floor = objective.tolerance / 8
     top = 30 * max(float(objective.loss.excess(anchor)), objective.loss.minimum, 1e4 * floor)
-    decades = int(np.ceil(np.log10(top / floor) / 3))
     across, unit, span = axis("step", showgrid=False), 1.0, [0, ticks]
     if ticks_per_pass:
         unit, span = ticks_per_pass, [0, ticks / ticks_per_pass]
         across = axis("passes over the data", showgrid=False)
         if ticks_per_pass > 4:  # or the batches' whole run would hide in the first few pixels
-            across, span = log_axis("passes over the data", showgrid=False, dtick=1), [1 / unit, span[1]]
+            span = [1 / unit, max(span[1], 2 / unit)]
+            across = log_axis("passes over the data", span, 5, showgrid=False)
     return {
-        "title": f"{loss_name(objective)} above its minimum",
-        "figure": figure([], across, log_axis("", dtick=decades, tick0=0)),
+        "title": f"{'Loss' if objective.ridge else loss_name(objective)} above its minimum",
+        "figure": figure([], across, log_axis("", [floor, top], 3)),
         "box": [span, [floor, top]],
         "ticksPerUnit": unit,
         "summary": "How far the loss is above its lowest value at each step, on a logarithmic axis.",

@@ -5,10 +5,12 @@ the name up for the viewer's theme, which the server cannot know for sure.
 """
 
 import html
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linreg_core.arrays import Array
 from linreg_ui.words import short
@@ -48,8 +50,23 @@ def axis(title: str, **more: Any) -> Json:
     }
 
 
-def log_axis(title: str, **more: Any) -> Json:
-    return axis(title, type="log", minexponent=3, minorloglabels="complete", **more)
+def log_axis(title: str, values: ArrayLike, most_ticks: int = 6, **more: Any) -> Json:
+    """With a few round ticks across `values`. Plotly's own crowd together over a decade or two."""
+    low, high = np.log10([np.min(values), np.max(values)])
+    stride = max(1, math.ceil((high - low) / most_ticks))
+    if high - low < 0.7:
+        return axis(title, type="log", nticks=most_ticks, tickformat=".3~g", **more)
+    leading = (1, 2, 5) if high - low < most_ticks / 3 else (1,)
+    powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
+    ticks = [digit * 10.0**power for power in powers for digit in leading]
+    return axis(title, type="log", tickvals=ticks, ticktext=list(map(_log_tick, ticks)), **more)
+
+
+def _log_tick(value: float) -> str:
+    if 0.001 <= value <= 10_000:
+        return f"{value:,g}"
+    digit, power = f"{value:.0e}".split("e")
+    return f"{digit}×".removeprefix("1×") + f"10<sup>{int(power)}</sup>".replace("-", "−")
 
 
 def figure(traces: Sequence[Json], x: Json, y: Json, **layout: Any) -> Json:

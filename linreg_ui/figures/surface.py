@@ -86,16 +86,16 @@ def surface_view(terrain: Terrain, anchor: Array, chosen: tuple[int, ...] = (), 
     slide = (
         plane.project(ridge_path(objective, np.append(0, ridge_strengths(objective, 30)))) if objective.ridge else None
     )
-    landmarks = [point for point in (truth if truth is None else plane.project(truth), slide) if point is not None]
-    box = _box(plane, plane.project(anchor), landmarks, stretch)
-    traces = _contours(plane, box)
+    landmarks = [] if truth is None else [plane.project(truth)]
+    box = _box(plane, plane.project(anchor), np.array([*landmarks, *(() if slide is None else slide)]), stretch)
+    traces = _contours(plane, np.ptp(box, axis=1) if stretch else np.full(2, np.ptp(box, axis=1).max()))
     if slide is not None:
         traces += tagged(line(slide[:, 0], slide[:, 1], "closed", 1.5, "dot"), "large λ", "bottom center")
     plotted = figure(traces, axis(titles[0], showgrid=False), axis(titles[1], showgrid=False))
     return SurfaceView(plane, titles, box, plotted, note.strip(), truth)
 
 
-def _box(plane: Plane, start: Array, landmarks: list[Array], stretch: bool) -> Box:
+def _box(plane: Plane, start: Array, landmarks: Array, stretch: bool) -> Box:
     away = start - plane.centre
     distance = float(np.hypot(*away))
     if distance <= 1e-9 * np.linalg.norm(plane.objective.optimum):
@@ -108,15 +108,15 @@ def _box(plane: Plane, start: Array, landmarks: list[Array], stretch: bool) -> B
             to_contour = np.sqrt(plane.excess(start) / np.sum(plane.root**2, axis=0))
         to_contour = np.where((to_contour > 0) & (to_contour < 1e9 * distance), to_contour, distance)
         around = 0.5 * np.sqrt(to_contour * np.maximum(np.abs(away), to_contour / 30))
-    points = np.vstack([start, bend, plane.centre - around, plane.centre + around, *landmarks])
+    near = [point for point in landmarks if np.hypot(*(point - plane.centre)) < 4 * distance]
+    points = np.vstack([start, bend, plane.centre - around, plane.centre + around, *near])
     return [padded(points[:, 0], 0.1), padded(points[:, 1], 0.1)]
 
 
-def _contours(plane: Plane, box: Box) -> list[Json]:
+def _contours(plane: Plane, sizes: Array) -> list[Json]:
     """Log-spaced, from well outside the view to a speck around the optimum."""
-    sizes = np.ptp(box, axis=1)
     (steep, flat), directions = plane.principal_axes()
-    highest = float(plane.excess(plane.centre + 1.2 * sizes * [[1, 1], [1, -1]]).max())
+    highest = float(plane.excess(plane.centre + sizes * [[1, 1], [1, -1]]).max())
     if highest == 0:
         return []
     is_flat = flat <= 1e-13 * steep and plane.objective.curvature.eigenvalues[-1] == 0

@@ -3,14 +3,16 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from linreg_ui.lab.experiment import source_of
 from linreg_ui.lab.sources import CREDITS, GENERATED, LABELS, Source
 from linreg_ui.panels.markup import notice, paragraph, show
-from linreg_ui.panels.page import clear_uploader
 from linreg_ui.panels.widgets import choose, setting, slide, slide_over, tied, type_in
 from linreg_ui.visit import Visit
-from linreg_ui.words import count, listed, number
+from linreg_ui.words import count, listed, number, short
 
 ROW_COUNTS = (5, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 5000, 20_000)
 
@@ -37,6 +39,10 @@ def data_controls(visit: Visit) -> None:
         st.button("New sample", width="stretch", on_click=lambda: visit.change(seed=(visit.wanted.seed + 1) % 2**32))
         return
     if settings.data == "file":
+        if visit.upload and not visit.needs_file:
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                show(paragraph(short(visit.upload.name, 40), "title"))
+                st.button("Remove file", type="tertiary", on_click=visit.drop_file)
         _paste_box(visit)
     if source := wanted_source(visit):
         _open_questions(visit, source)
@@ -46,13 +52,19 @@ def data_controls(visit: Visit) -> None:
 
 
 def _uploader(visit: Visit) -> None:
-    key = f"uploader-{st.session_state.get('uploader_number', 0)}"
+    """It hands each file over and empties. Replacing a file inside it would first report the old one removed."""
+    earlier = st.session_state.setdefault("uploads", 0)
+    key = f"uploader-{earlier}"
 
     def changed() -> None:
-        if file := st.session_state[key]:
-            visit.take_file(file.name, file.getvalue())
-        else:
-            visit.drop_file()
+        file, context = st.session_state.get(key), get_script_run_ctx()
+        if not isinstance(file, UploadedFile) or context is None:
+            return
+        visit.take_file(file.name, file.getvalue())
+        st.session_state["uploads"] = earlier + 1
+        # Streamlit would keep every file until the visit ends.
+        if isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
     advice = (
         "CSV, TSV, text, Excel or OpenDocument up to 50 MB, or a saved scenario. "
@@ -64,7 +76,6 @@ def _uploader(visit: Visit) -> None:
 def _paste_box(visit: Visit) -> None:
     def pasted() -> None:
         if text := st.session_state["pasted"]:
-            clear_uploader()
             visit.take_file("pasted table", text.encode(errors="replace"))
 
     with st.expander("Paste a table", expanded=visit.upload is None), st.form("paste", border=False):

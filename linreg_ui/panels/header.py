@@ -14,12 +14,11 @@ def header(visit: Visit) -> None:
     with st.container(key="header", horizontal=True, wrap=False, vertical_alignment="center"):
         st.html(f"<h1>{TITLE}</h1>")
         menu = st.popover("Lessons", key="lessons-menu", on_change="rerun")
-        sharing = st.button("Share", icon=":material/ios_share:")
+        sharing = st.button("Share")
     if menu.open:
         with menu:
             _lesson_menu(visit)
     if sharing:
-        visit.refresh()
         share_dialog(visit)
 
 

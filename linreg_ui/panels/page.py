@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from threading import Timer
 from typing import cast
 
 import streamlit as st
@@ -27,6 +28,22 @@ def _styles() -> str:
 def set_up() -> None:
     st.set_page_config(page_title=TITLE, page_icon=_ICON, layout="wide")
     st.html(_styles())
+    _watch_connection(current_visit())
+
+
+def _left(visit: Visit) -> None:
+    """Streamlit drops a closed session only when it needs the room, so the visitor's data is freed here."""
+    visit.farewell = Timer(st.get_option("server.disconnectedSessionTTL"), visit.forget)
+    visit.farewell.daemon = True
+    visit.farewell.start()
+
+
+@st.cache_resource(scope="session", show_spinner=False, on_release=_left)
+def _watch_connection(_visit: Visit) -> Visit:
+    """Streamlit releases this when the connection closes, and it runs again if the visitor comes back."""
+    if _visit.farewell:
+        _visit.farewell.cancel()
+    return _visit
 
 
 def current_visit() -> Visit:
@@ -41,16 +58,6 @@ def component() -> Component:
     return cast(Component, st.session_state["component"])
 
 
-def _give_up(visit: Visit) -> None:
-    if visit.wanted.data == "file":
-        clear_uploader()
-    visit.give_up()
-
-
-def clear_uploader() -> None:
-    st.session_state["uploader_number"] = st.session_state.get("uploader_number", 0) + 1
-
-
 def notices(visit: Visit) -> None:
     """Always exactly one element, because the stage would be remounted if its place in the page moved."""
     if not visit.notices and not visit.trouble:
@@ -60,7 +67,7 @@ def notices(visit: Visit) -> None:
         trouble = f"{visit.trouble} Meanwhile the stage keeps its previous data." if visit.trouble else ""
         show(trouble and notice(trouble, "info" if visit.needs_file else "error"), *map(notice, visit.notices))
         if visit.trouble:
-            st.button("Keep previous data", on_click=_give_up, args=(visit,))
+            st.button("Keep previous data", on_click=visit.give_up)
         else:
             st.button("Dismiss", on_click=visit.notices.clear)
 

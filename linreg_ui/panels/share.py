@@ -21,6 +21,7 @@ LONGEST_IN_QR = 2900
 
 @st.dialog("Share", width="large")
 def share_dialog(visit: Visit) -> None:
+    visit.refresh()
     experiment, address = visit.shown, (st.context.url or "").partition("?")[0]
     settings, upload = experiment.settings, experiment.upload
     projected = replace(settings, projector=True)
@@ -59,13 +60,13 @@ def share_dialog(visit: Visit) -> None:
             show(f'<img class="lr-qr" src="{image}" alt="QR code of the link">')
         else:
             show(paragraph("This link is too long for a QR code."))
-    _downloads(experiment)
+    _downloads(visit)
 
 
-def _downloads(experiment: Experiment) -> None:
+def _downloads(visit: Visit) -> None:
     script, notebook = (
         ("descent.py", "descent.ipynb")
-        if code.fits_inline(experiment)
+        if code.fits_inline(visit.shown)
         else ("descent-script.zip", "descent-notebook.zip")
     )
     groups: dict[str, list[tuple[str, str, Callable[[Experiment], bytes]]]] = {
@@ -81,7 +82,7 @@ def _downloads(experiment: Experiment) -> None:
         with column:
             show(paragraph(title, "title"))
             for label, name, build in files:
-                st.download_button(label, partial(_built, build, experiment), name, on_click="ignore", width="stretch")
+                st.download_button(label, partial(_built, build, visit), name, on_click="ignore", width="stretch")
     show(
         paragraph(
             "Each plot has its own download arrow, for PNG or SVG. To open a scenario file, drop it in the sidebar."
@@ -89,6 +90,6 @@ def _downloads(experiment: Experiment) -> None:
     )
 
 
-def _built(build: Callable[[Experiment], bytes], experiment: Experiment) -> bytes:
+def _built(build: Callable[[Experiment], bytes], visit: Visit) -> bytes:
     with Workbench().working("Exporting…", 1):
-        return build(experiment)
+        return build(visit.shown)

@@ -18,7 +18,7 @@ from linreg_ui.player.ladder import RUNGS, error_shares, ladder
 from linreg_ui.player.pacing import timetable
 from linreg_ui.state.settings import MOST_PINS
 from linreg_ui.verdict import outcome, verdict
-from linreg_ui.words import PIN_LETTERS, describe_run, number
+from linreg_ui.words import PIN_LETTERS, describe_run, number, short
 
 
 def view_of(experiment: Experiment, bench: Workbench) -> SurfaceView:
@@ -65,7 +65,7 @@ def _scene(terrain: Terrain, anchor: Array) -> Json:
     best = objective.best
     return {
         "palette": PALETTE,
-        "names": terrain.study.parameter_names,
+        "names": [short(name, 14) for name in terrain.study.parameter_names],
         "optimum": objective.optimum,
         "best": np.append([best.intercept] * objective.scaling.intercept, best.coef),
         "bestMse": objective.mse.minimum if not objective.ridge else float(objective.mse(objective.optimum)),

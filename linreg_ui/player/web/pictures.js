@@ -94,7 +94,8 @@ export function surfacePicture(plot, now) {
       lines.push({ d: apart.map((point) => circle(point, 2.8 * scale)).join(""), fill: "descent" });
     }
     if (inside(head, frame)) {
-      if (!track.letter && track.excess[place.index] > scene.tolerance) balls.push(...downhill(plot, now, head, best));
+      if (!track.letter && !now.hide && track.excess[place.index] > scene.tolerance)
+        balls.push(...downhill(plot, now, head, best));
       balls.push(ball(plot, head, track.colour, track.letter ? 4.5 : 5.5));
       if (track.letter)
         balls.push({
@@ -178,15 +179,11 @@ export function fitPicture(plot, now) {
     /** @type {(theta: Vector, colour: string, name: string, share: number, width: number, dash?: number[]) => Shape[]} */
     const curve = (theta, colour, name, share, width, dash) => {
       const points = times(gridRows, theta).map((value, index) => plot.toPixel(grid[index], value));
-      const x = frame.left + share * (frame.right - frame.left);
-      const after = clamp(
-        points.findIndex((point) => point[0] >= x),
-        1,
-        points.length - 1,
+      const spots = [share, 0.5, 1 - share, 0.9, 0.1].map((along) =>
+        crossing(points, frame.left + along * (frame.right - frame.left)),
       );
-      const [a, b] = [points[after - 1], points[after]];
-      const slope = clamp((b[1] - a[1]) / (b[0] - a[0]), -1e6, 1e6);
-      const [y, side] = [a[1] + slope * (x - a[0]), colour === "closed" ? -1 : 1];
+      const { x, y, slope } = spots.find((spot) => inside([spot.x, spot.y], frame)) ?? spots[0];
+      const side = colour === "closed" ? -1 : 1;
       const away = y < frame.top ? " ↑" : y > frame.bottom ? " ↓" : "";
       return [
         { d: polyline(points, frame), stroke: colour, width, dash },
@@ -221,7 +218,7 @@ export function fitPicture(plot, now) {
       shapes.push(
         {
           d: visible(predicted(scene.optimum))
-            .map((point) => star(point, 1.4 * radius, 2, 0.3))
+            .map((point) => star(point, 1.6 * radius, 4, 0.4))
             .join(""),
           fill: "closed/0.7",
         },
@@ -248,6 +245,20 @@ export function fitPicture(plot, now) {
   if (now.picked)
     shapes.push({ d: circle(plot.toPixel(...now.picked), 7 * scale), fill: "points", stroke: "ink", width: 2 });
   return shapes;
+}
+
+/**
+ * Where a curve, given from left to right, passes `x`.
+ * @type {(points: Pair[], x: number) => {x: number, y: number, slope: number}}
+ */
+function crossing(points, x) {
+  const after = Math.max(
+    1,
+    points.findIndex((point) => point[0] >= x),
+  );
+  const [a, b] = [points[after - 1], points[after]];
+  const slope = (b[1] - a[1]) / (b[0] - a[0]);
+  return { x, y: a[1] + slope * (x - a[0]), slope };
 }
 
 /** @type {(plot: Plot, now: Instant, actual: Pair[], guesses: Pair[]) => Shape[]} */
@@ -327,34 +338,22 @@ export function lossPicture(plot, now) {
 export function weightsPicture(plot, now) {
   const { frame, scale } = plot;
   const { optimum, weights } = now.parts.scene;
-  /** @type {(theta: Vector) => Pair[]} */
-  const pixels = (theta) =>
-    Array.from(theta.slice(weights?.first), (value, index) => {
-      const [x, y] = plot.toPixel(index + 1, value);
-      return [x, clamp(y, frame.top, frame.bottom)];
-    });
-  const [current, best] = [pixels(now.runs[0].place.theta), pixels(optimum)];
-  const half = clamp((0.3 * (frame.right - frame.left)) / current.length, 0.6, 10 * scale);
-  const zero = plot.toPixel(0, 0)[1];
+  const sideways = Boolean(weights?.nameLength);
+  /** @type {(place: number, size: number) => Pair} */
+  const pixel = (place, size) => {
+    const [x, y] = sideways ? plot.toPixel(size, place) : plot.toPixel(place, size);
+    return [clamp(x, frame.left, frame.right), clamp(y, frame.top, frame.bottom)];
+  };
+  const [current, best] = [now.runs[0].place.theta, optimum].map((theta) => Array.from(theta.slice(weights?.first)));
+  const room = distance(pixel(0.5, 0), pixel(1.5, 0));
+  const half = Math.min(0.3, (8 * scale) / room);
+  const bars = current.map((size, index) => {
+    const [low, high] = [index + 1 - half, index + 1 + half];
+    return polygon([pixel(low, 0), pixel(high, 0), pixel(high, size), pixel(low, size)]);
+  });
+  const stars = best.map((size, index) => star(pixel(index + 1, size), clamp(0.5 * room, 2.5, 7 * scale), 5));
   return [
-    {
-      d: current
-        .map(([x, y]) =>
-          polygon([
-            [x - half, zero],
-            [x + half, zero],
-            [x + half, y],
-            [x - half, y],
-          ]),
-        )
-        .join(""),
-      fill: "descent/0.8",
-    },
-    {
-      d: now.hide ? "" : best.map((point) => star(point, clamp(1.6 * half, 2.5, 7 * scale), 5)).join(""),
-      fill: "closed",
-      stroke: "paper",
-      width: 0.5,
-    },
+    { d: bars.join(""), fill: "descent/0.8" },
+    { d: now.hide ? "" : stars.join(""), fill: "closed", stroke: "paper", width: 0.5 },
   ];
 }

@@ -112,7 +112,7 @@ export class Plot {
   /** @type {(box: Box, panel: Panel, scale: number, width: number, height: number) => void} */
   #fit(box, panel, scale, width, height) {
     const { xaxis, yaxis } = panel.figure.layout;
-    const digits = this.#logs[1] ? 4.5 : tickLength(panel.equal ? widest(box) : box[1]);
+    const digits = panel.nameLength || (this.#logs[1] ? 4.5 : tickLength(panel.equal ? widest(box) : box[1]));
     const left = Math.round(scale * (12 + 6.5 * digits + (yaxis.title.text ? 20 : 0)));
     this.frame = {
       left,

@@ -49,11 +49,11 @@ export class Readout {
 
   /** @type {(scene: Scene, hide: boolean, pinned: Run[]) => void} */
   show(scene, hide, pinned) {
-    const room = this.element.clientWidth < 500 ? 2 : 4;
+    const room = this.element.clientWidth < 500 ? 2 : scene.names.every((name) => name.length < 10) ? 4 : 3;
     this.#columns = scene.names.length <= room ? scene.names.length : Math.min(room, 3);
     const names = scene.names.slice(0, this.#columns);
     this.#fill(0, [...names, "MSE"]);
-    for (const [index, name] of names.entries()) mark(this.rows[0].cells[index + 1], "title", name);
+
     write(
       this.rows[0].cells[0],
       names.length < scene.names.length ? `first ${names.length} of ${scene.names.length}` : "",
@@ -62,7 +62,7 @@ export class Readout {
       2,
       this.#numbers(scene.best, scene.bestMse, scene).map((text) => (hide ? "?" : text)),
     );
-    mark(this.element, "data-columns", names.length);
+    this.element.classList.toggle("lp-wide", names.length > 2);
 
     const labels = pinned.map((run) => `${run.name}${hide ? "" : `: ${run.outcome}`}`);
     if (labels.join() === this.#pins) return;

@@ -8,7 +8,8 @@
  * @typedef {{data: any[], layout: any}} Figure
  * @typedef {Record<"light" | "dark", Record<string, string>>} Palette
  * @typedef {{root: Matrix, target: Vector, minimum: number}} Form minimum + ‖root·θ − target‖²
- * @typedef {{title: string, summary: string, figure: Figure, box: Box, note?: string, equal?: boolean}} Panel
+ * @typedef {{title: string, summary: string, figure: Figure, box: Box, note?: string, equal?: boolean,
+ *   nameLength?: number}} Panel With `nameLength`, the y axis shows names of up to that many characters.
  *
  * @typedef {object} Scene
  * @property {string} id

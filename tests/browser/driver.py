@@ -1,0 +1,91 @@
+"""What a visitor does, in the words of the page."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+
+class Driver:
+    def __init__(self, page):
+        self.page, self.frames = page, []
+        self.player = page.get_by_test_id("player")
+        self.rate = page.get_by_role("slider", name="Learning rate")
+        self.sidebar = page.get_by_test_id("stSidebar")
+        self.verdict = page.locator(".lp-verdict")
+        page.on("websocket", self._count_frames)
+
+    def _count_frames(self, socket):
+        socket.on("framesent", lambda frame: self.frames.append(frame))
+        socket.on("framereceived", lambda frame: self.frames.append(frame))
+
+    def ready(self):
+        self.has("step", re.compile(r"\d"))
+
+    def has(self, name, value):
+        expect(self.player).to_have_attribute(f"data-{name}", value)
+
+    def get(self, name):
+        return self.player.get_attribute(f"data-{name}")
+
+    def says(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def address_has(self, pattern):
+        expect(self.page).to_have_url(re.compile(pattern))
+
+    def idle(self):
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+    @property
+    def query(self):
+        return parse_qs(urlsplit(self.page.url).query)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def unfold(self, label):
+        self.page.locator("summary", has_text=label).click()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def type_rate(self, text):
+        self.page.get_by_label("Type a rate").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def upload(self, name, data):
+        content = data.encode() if isinstance(data, str) else data
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+
+    def download(self, button):
+        with self.page.expect_download(timeout=60_000) as waiting:
+            self.page.get_by_role("button", name=button, exact=True).click()
+        return waiting.value.path().read_bytes()
+
+    def row(self, solver):
+        """The stage's numbers for "descent" or "closed"."""
+        return self.page.locator(f".lp-{solver} td")
+
+    def picture(self, panel="surface"):
+        return self.page.locator(f".lp-{panel} canvas").evaluate("canvas => canvas.toDataURL()")
+
+    def spot(self, locator, across=0.5, down=0.5):
+        box = locator.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def drag(self, source, target, release=True):
+        self.page.mouse.move(*source)
+        self.page.mouse.down()
+        self.page.mouse.move(*target, steps=5)
+        if release:
+            self.page.mouse.up()
+
+    def share_link(self):
+        self.press("Share")
+        return self.page.get_by_role("dialog").locator("code").first.inner_text()

@@ -1,0 +1,232 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.references import one_feature, textbook_descent
+
+START = "Start point"
+
+
+def test_it_plays_on_arrival_within_one_screen_and_without_the_server(visit):
+    app = visit()
+    app.has("status", "converged")
+    app.idle()
+    frames, step = len(app.frames), int(app.get("step"))
+    app.page.wait_for_function("step => document.querySelector('.lp-player').dataset.step > step + 3", arg=step)
+    assert len(app.frames) == frames
+    box = app.player.bounding_box()
+    assert box["y"] + box["height"] <= 720
+    assert 50 <= int(re.search(r"in (\d+) steps", app.verdict.inner_text())[1]) <= 150
+
+
+def test_steps_both_ways_show_the_textbook_numbers(visit):
+    app = visit("data=one-feature&step=0")
+    path = textbook_descent(*one_feature(), 0.1, 700, half=True)
+    for key, step in [("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1)]:
+        app.page.keyboard.press(key)
+        app.has("step", str(step))
+        shown = [float(text) for text in app.row("descent").all_inner_texts()[:2]]
+        assert shown == pytest.approx(path[step], rel=1e-3)
+    app.page.keyboard.press("End")
+    expect(app.row("descent")).to_have_text(["2.992", "1.987", "0.01042"])
+    expect(app.row("closed")).to_have_text(["2.992", "1.987", "0.01042"])
+
+
+def test_a_long_run_can_still_be_stepped_one_step_at_a_time(visit):
+    app = visit("data=three-features&step=3001&tab=mathematics")
+    for step in (3002, 3003):
+        app.press("Step forward")
+        app.has("step", str(step))
+    app.says("From step 3,003 to step 3,004")
+
+
+def test_play_pause_scrub_and_speed(visit):
+    app = visit()
+    app.page.keyboard.press("Space")
+    app.address_has("step=")
+    app.page.get_by_role("slider", name="Step").fill("1000")
+    app.has("step", app.query["steps"][0])
+    app.page.get_by_label("Playback speed").select_option("4")
+    app.address_has("speed=4")
+    app.press("Play")
+    app.has("step", re.compile(r"^\d$"))
+    app.has("step", app.query["steps"][0])
+
+
+def test_reduced_motion_shows_the_finished_run(visit):
+    app = visit("steps=90", reduced_motion="reduce")
+    assert app.get("step") == "90"
+
+
+def test_typed_and_linked_rates_are_exact_and_survive_a_reload(visit):
+    app = visit("lr=0.0123")
+    app.has("lr", "0.0123")
+    app.type_rate("0,123456789")
+    app.address_has("lr=0.123456789")
+    app.type_rate("-1")
+    app.says("must be a number above 0")
+    app.page.reload()
+    app.has("lr", "0.123456789")
+
+
+def test_quick_key_presses_are_all_counted_and_back_undoes_a_change(visit):
+    app = visit("lr=0.01")
+    app.rate.focus()
+    for _ in range(12):
+        app.page.keyboard.press("ArrowRight")
+    asked = app.get("lr")
+    app.address_has(f"lr={asked}&")
+    app.has("confirmed", "true")
+    assert 0.025 < float(app.get("lr")) == float(asked) < 0.05
+    app.type_rate("5")
+    app.address_has("lr=5&")
+    app.has("status", "diverged")
+    expect(app.verdict).to_contain_text("above a rate of 0.321")
+    app.page.go_back()
+    app.has("lr", asked)
+
+
+@pytest.mark.parametrize("query", ["", "lr=0.0777&optimizer=momentum", "data=iris"])
+def test_drags_follow_with_the_server_paused_and_python_confirms_the_same_path(visit, server, query):
+    app = visit(f"step=6&{query}")
+    app.idle()
+    before = app.row("descent").all_inner_texts()
+    with server.paused():
+        ring = app.spot(app.page.get_by_role("button", name=START))
+        app.drag(ring, (ring[0] + 40, ring[1] - 90))
+        app.has("confirmed", "false")
+        moved = app.row("descent").all_inner_texts()
+        app.drag(app.spot(app.rate, 0.4), app.spot(app.rate, 0.97), release=False)
+        app.has("status", "diverged")
+        app.page.mouse.move(*app.spot(app.rate, 0.6))
+        app.page.mouse.up()
+        preview = app.row("descent").all_inner_texts(), app.get("lr"), app.get("status")
+    assert before != moved != preview[0]
+    app.has("confirmed", "true")
+    assert (app.row("descent").all_inner_texts(), app.get("lr"), app.get("status")) == preview
+    app.address_has("start=")
+
+
+def test_a_drag_with_batches_is_answered_by_python(visit):
+    app = visit("batch=5&optimizer=adam")
+    first = app.get("lr")
+    app.drag(app.spot(app.rate, 0.5), app.spot(app.rate, 0.3), release=False)
+    expect(app.player).not_to_have_attribute("data-lr", first)
+    app.page.mouse.up()
+    app.has("lr", app.rate.get_attribute("aria-valuenow"))
+
+
+def test_no_change_remounts_the_plots_and_the_view_ignores_the_rate(visit):
+    app = visit()
+    ranges = "document.querySelector('.lp-surface .lp-still').layout.xaxis.range"
+    app.page.evaluate("document.querySelector('.lp-surface .main-svg').id = 'same'")
+    view = app.page.evaluate(ranges)
+    app.type_rate("0.9")
+    app.address_has("lr=0.9")
+    assert app.page.evaluate(ranges) == view
+    app.choose("Feature scaling", "Standardised")
+    app.says("intercept (centred)")
+    app.choose("Data", "Your own")
+    app.says("Drop a file in the sidebar")
+    app.press("Keep previous data")
+    app.press("Lessons")
+    app.press("4. Why scale features")
+    app.says("Predict:")
+    app.tab("Data")
+    app.says("100 rows")
+    expect(app.page.locator("#same")).to_have_count(1)
+
+
+def test_contour_axes_share_one_scale_and_hold_the_optimum(visit):
+    app = visit()
+    app.upload("three.csv", "x,y\n10,300\n20,400\n30,460\n")
+    app.says("All 3 rows used")
+    app.choose("Feature scaling", "Raw")
+    expect(app.row("closed")).to_contain_text(["226.7", "8.000"])
+    app.address_has("scaling=raw")
+    layout = app.page.evaluate("document.querySelector('.lp-surface .lp-still').layout")
+    (left, right), (bottom, top), margin = layout["xaxis"]["range"], layout["yaxis"]["range"], layout["margin"]
+    assert left < 0 < 226.7 < right
+    assert bottom < 0 < 8 < top
+    width, height = layout["width"] - margin["l"] - margin["r"], layout["height"] - margin["t"] - margin["b"]
+    assert (right - left) / width == pytest.approx((top - bottom) / height)
+
+
+def test_the_start_can_be_typed(visit):
+    app = visit("step=0")
+    app.unfold("Descent")
+    app.page.get_by_label("Start: slope").fill("-250.5")
+    app.page.keyboard.press("Enter")
+    expect(app.row("descent").nth(1)).to_have_text("−250.5")
+    ring, plot = app.spot(app.page.get_by_role("button", name=START)), app.page.locator(".lp-surface").bounding_box()
+    assert plot["y"] < ring[1] < plot["y"] + plot["height"]
+
+
+def test_points_can_be_dragged_added_removed_and_undone(visit):
+    app = visit("data=anscombe3")
+    original = app.row("closed").all_inner_texts()
+    stray = app.spot(app.page.locator(".lp-fit .point").nth(2))
+    app.drag(stray, (stray[0], stray[1] + 90))
+    app.address_has(r"edits=2_[\d.]+_[\d.]+&")
+    app.press("Edit points")
+    app.page.mouse.click(*app.spot(app.page.locator(".lp-fit canvas"), 0.3, 0.2))
+    app.address_has("~-1_")
+    app.page.mouse.click(*app.spot(app.page.locator(".lp-fit .point").nth(0)))
+    app.press("Remove")
+    app.address_has("~0&")
+    app.has("status", "converged")
+    points = app.page.evaluate("(({x, y}) => [[...x], [...y]])(document.querySelector('.lp-fit .lp-still').data[0])")
+    shown = [float(text.replace("−", "-")) for text in app.row("closed").all_inner_texts()[:2]]
+    assert shown == pytest.approx(np.polyfit(*points, 1)[::-1], rel=1e-3)
+    for _ in range(3):
+        app.press("Undo")
+    expect(app.row("closed")).to_have_text(original)
+
+
+def test_points_can_be_edited_by_keyboard(visit):
+    app = visit("data=anscombe1")
+    app.press("Edit points")
+    for key in ("n", "Shift+ArrowUp", "n", "Delete", "a"):
+        app.page.keyboard.press(key)
+    app.address_has(r"edits=7_[\d._]+~10~-1_")
+
+
+def test_four_runs_race_and_a_pin_can_be_dropped(visit):
+    app = visit("tab=compare")
+    for place, rate in enumerate(("0.2", "0.3", "0.4")):
+        app.press("Pin run")
+        expect(app.page.locator(".lp-pins li")).to_have_count(place + 1)
+        app.type_rate(rate)
+    expect(app.page.get_by_role("region", name="Runs on the stage").locator("tbody tr")).to_have_count(4)
+    expect(app.page.get_by_role("button", name="Pin run", exact=True)).to_be_disabled()
+    app.press("Unpin run B")
+    expect(app.page.locator(".lp-pins li")).to_contain_text(["rate 0.1", "rate 0.3"])
+
+
+def test_projector_follows_a_clicker_inside_an_iframe(visit, server):
+    app = visit(url=f"{server.url}_stcore/health", wait=False)
+    app.page.set_content(f'<iframe src="{server.url}?projector=1&hide=1&step=0&embed=true" width=1200 height=650>')
+    frame = app.page.frame_locator("iframe")
+    player = frame.get_by_test_id("player")
+    expect(frame.locator(".lp-closed td").first).to_have_text("?")
+    assert player.bounding_box()["height"] == 650
+    expect(frame.get_by_role("tab", name="Results")).to_be_hidden()
+    frame.locator(".lp-verdict").click()
+    for key in ("PageDown", "PageDown", "PageUp", "b"):
+        app.page.keyboard.press(key)
+    expect(player).to_have_attribute("data-step", "1")
+    expect(frame.locator(".lp-closed td").first).to_have_text("3.961")
+
+
+def test_a_phone_gets_no_sideways_scroll_and_touch_moves_things(visit):
+    app = visit(phone=True)
+    assert app.player.evaluate("player => player.scrollWidth") <= 390
+    app.page.touchscreen.tap(*app.spot(app.rate, 0.97))
+    app.has("status", "diverged")
+    x, y = app.spot(app.page.get_by_role("button", name=START))
+    touch = app.page.context.new_cdp_session(app.page)
+    for kind, points in [("touchStart", [(x, y)]), ("touchMove", [(x + 30, y - 60)]), ("touchEnd", [])]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
+    app.address_has("start=")
