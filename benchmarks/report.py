@@ -1,0 +1,29 @@
+"""Timing, and one line per figure."""
+
+import time
+from collections.abc import Callable
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def ratio(what: str, ours: float, baseline: float, unit: str = "ms", target: float | None = None) -> None:
+    """Smaller is better for both figures, so the ratio says how many times ahead we are."""
+    judged = "" if target is None else f"  target {target:.3g}×: {'met' if baseline / ours >= target else 'MISSED'}"
+    print(
+        f"{what:<62}{ours:>9.1f} {unit:<3} baseline {baseline:>8.1f} {unit:<3}{baseline / ours:>7.1f}×{judged}",
+        flush=True,
+    )
+
+
+def figure(what: str, value: float, unit: str, most: float | None = None, least: float | None = None) -> None:
+    met = (most is None or value <= most) and (least is None or value >= least)
+    bound = f"≤ {most:g}" if most is not None else f"≥ {least:g}" if least is not None else ""
+    judged = f"  target {bound}: {'met' if met else 'MISSED'}" if bound else ""
+    print(f"{what:<62}{value:>9.1f} {unit}{judged}", flush=True)
