@@ -42,10 +42,15 @@ def timed(page: Page, gesture: Callable[[], object], drawn: str) -> float:
     return milliseconds
 
 
+def changes(page: Page, gesture: Callable[[], object], watched: str) -> float:
+    page.evaluate(f"globalThis.before = {watched}")
+    return timed(page, gesture, f"{watched} !== before")
+
+
 def new_rates(page: Page, sizes: list[int], drawn: str) -> tuple[float, float]:
     """Typed rates that the slider does not stop at, so that every picture has to come from Python."""
     times, kilobytes = [], []
-    for rate in (f"0.0{digits}" for digits in range(5117, 9000, 431)):
+    for rate in (f"0.0{digits}" for digits in range(5117, 9000, 430)):
         page.get_by_label("Type a rate").fill(rate)
         sizes.clear()
         times.append(timed(page, partial(page.keyboard.press, "Enter"), drawn.replace("RATE", rate)))
@@ -57,15 +62,16 @@ def our_rates(page: Page, sizes: list[int]) -> tuple[float, float]:
     return new_rates(page, sizes, f"{PLAYER}.dataset.lr === 'RATE' && {PLAYER}.dataset.confirmed === 'true'")
 
 
-def other_controls(page: Page, baseline: float) -> None:
-    def changes(gesture: Callable[[], object], watched: str) -> float:
-        page.evaluate(f"globalThis.before = {watched}")
-        return timed(page, gesture, f"{watched} !== before")
+def arrow_keys(page: Page) -> float:
+    page.get_by_role("slider", name="Learning rate").focus()
+    return median(changes(page, partial(page.keyboard.press, "ArrowLeft"), f"{PLAYER}.dataset.lr") for _ in range(9))
 
+
+def other_controls(page: Page, baseline: float) -> None:
     def pick(label: str, option: str, watched: str) -> float:
         page.get_by_role("combobox", name=label).click()
         page.get_by_role("option", name=option).first.hover()
-        return changes(page.get_by_role("option", name=option).first.click, watched)
+        return changes(page, page.get_by_role("option", name=option).first.click, watched)
 
     def shows(button: str, role: str, selector: str) -> float:
         target = page.get_by_role("tab" if role == "tab" else "radio", name=button)
@@ -75,7 +81,7 @@ def other_controls(page: Page, baseline: float) -> None:
         )
 
     sample, rate = page.get_by_role("button", name="New sample").click, f"{PLAYER}.dataset.lr"
-    times = {"New sample": median(changes(sample, CLOSED_FORM) for _ in range(5))}
+    times = {"New sample": median(changes(page, sample, CLOSED_FORM) for _ in range(5))}
     times["Feature scaling"] = median(
         pick("Feature scaling", name, "document.querySelector('.lp-surface .ytitle').textContent")
         for name in ("Standardised", "Raw") * 2
@@ -147,8 +153,9 @@ def main() -> None:
             )
         with opened(browser, ours.url + SAME_SIZE, OURS_DRAWN) as (page, _, sizes):
             answer, size = our_rates(page, sizes)
-            ratio("New rate → picture", answer, baseline, target=20)
+            ratio("New rate → picture, typed (a round trip)", answer, baseline, target=20)
             ratio("Sent per new rate", size, baseline_size, "KB", target=20)
+            ratio("New rate → picture, by arrow key", arrow_keys(page), baseline, target=20)
             drags(page, ours)
         with opened(browser, ours.url, OURS_DRAWN) as (page, _, _):
             other_controls(page, baseline)

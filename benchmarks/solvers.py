@@ -67,4 +67,4 @@ def main() -> None:
     descent(200, 1, 1 / 3)
     usual, large = problem(1_000_000, 10), problem(10_000_000, 10)
     growth = best_seconds(lambda: fit_gradient_descent(*large), 3) / best_seconds(lambda: fit_gradient_descent(*usual))
-    figure("Time for ten times the rows", growth, "times", 12)
+    figure("Time for ten times the rows", growth, "times")

@@ -12,7 +12,8 @@ for (const name of ["keydown", "click", "pointermove"]) {
 
 /** Milliseconds from the latest gesture (or from navigation) to the first animation frame in which `isDrawn` holds. */
 globalThis.until = (isDrawn) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`Never drawn: ${isDrawn}`)), 30_000);
     const look = () => (isDrawn() ? resolve(performance.now() - began) : requestAnimationFrame(look));
     requestAnimationFrame(look);
   });

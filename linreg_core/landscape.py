@@ -35,7 +35,7 @@ class Plane:
     def principal_axes(self) -> tuple[Array, Array]:
         """√(excess) one unit along the steep and the flat direction, and those directions as rows."""
         _, steepness, directions = np.linalg.svd(np.vstack([self.root, np.zeros((2, 2))]), full_matrices=False)
-        return steepness, directions
+        return np.abs(steepness), directions  # LAPACK may answer −0
 
     def contours(self, levels: Array, longest: float = np.inf, points: int = 121) -> Array:
         """An ellipse of equal excess loss per level: (levels, points, 2).

@@ -82,7 +82,7 @@ def steps_needed(objective: Objective, method: Method, rate: float, start: Array
     errors = shape.eigenvalues / 2 * (shape.directions @ (start - objective.optimum)) ** 2
     large = errors > objective.tolerance / len(errors)
     speeds = -2 * fading(objective, method, rate)[large]
-    if (speeds <= 0).any():
+    if (speeds <= 1e-300).any():
         return math.inf
     return float((np.log(errors[large] * len(errors) / objective.tolerance) / speeds).max(initial=0))
 

@@ -80,9 +80,9 @@ def _unfinished(experiment: Experiment, marks: Zones | None) -> str:
             f"{opening}; try more steps, or a {'lower' if trace.spec.lr > 3 * experiment.auto_rate else 'higher'} rate."
         )
     needed = steps_needed(objective, trace.method, trace.spec.lr, trace.path[0])
-    if needed == float("inf"):
+    if needed == float("inf") and trace.spec.lr > marks.smooth_below:
         return f"{opening}: right at the limit it bounces between the valley's walls for ever; lower the rate."
-    needs = f"needs about {about(needed)}" if needed > 1.1 * trace.spec.steps else "needs a few more"
+    needs = f"needs about {about(min(needed, 1e300))}" if needed > 1.1 * trace.spec.steps else "needs a few more"
     if trace.spec.lr > 1.001 * best_rate and trace.spec.lr > 0.8 * marks.diverges_above:
         return f"{opening}: it zig-zags so much that it {needs}; try a lower rate."
     if trace.spec.lr < 0.6 * best_rate:

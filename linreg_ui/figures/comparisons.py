@@ -108,9 +108,14 @@ def scaling_chart(study: Study, scaling: ScalingName, loss: str) -> Json:
     predicted = steps_needed(objective, Method(), rate, start)
     trace = make_trace(problem, RunSpec(rate, int(min(1.2 * predicted + 5, MOST_SCALING_STEPS))), 0)
     view = surface_view(terrain, start)
+    # One trace with gaps draws several times sooner than a shaded one per contour.
+    rings = np.hstack(
+        [np.pad([ring["x"], ring["y"]], [(0, 0), (0, 1)], constant_values=np.nan) for ring in view.figure["data"]]
+        or [np.empty((2, 0))]
+    )
     path, best = view.place(trace.path), view.place(objective.optimum[None])
     traces = [
-        *view.figure["data"],
+        line(rings[0], rings[1], "contour/0.5", 1),
         line(path[:, 0], path[:, 1], "descent"),
         dots(path[:1, 0], path[:1, 1], "descent", 10, "circle-open"),
         dots(best[:, 0], best[:, 1], "closed", 13, "star"),

@@ -1,10 +1,12 @@
 """The still layers of the stage's other panels, with what the player needs to draw on them."""
 
+import math
+
 import numpy as np
 
 from linreg_core.arrays import Array
+from linreg_core.objective import Objective
 from linreg_ui.figures.style import Json, axis, dots, figure, label, log_axis, padded
-from linreg_ui.figures.surface import loss_name
 from linreg_ui.lab.experiment import Terrain
 from linreg_ui.words import short
 
@@ -81,10 +83,15 @@ def weights_panel(terrain: Terrain, anchor: Array) -> Json | None:
     }
 
 
-def loss_panel(terrain: Terrain, anchor: Array, ticks: float, ticks_per_pass: float | None) -> Json:
-    objective = terrain.problem.objective
-    floor = objective.tolerance / 8
-    top = 30 * max(float(objective.loss.excess(anchor)), objective.loss.minimum, 1e4 * floor)
+def loss_heights(objective: Objective, anchor: Array) -> tuple[float, float]:
+    """Whole powers of ten, so that a small change of data leaves the axis alone."""
+    floor = objective.tolerance / 3
+    top = 10 * max(float(objective.loss.excess(anchor)), objective.loss.minimum, 1e4 * floor)
+    return 10.0 ** math.floor(math.log10(floor)), 10.0 ** math.ceil(math.log10(top))
+
+
+def loss_panel(name: str, heights: tuple[float, float], ticks: float, ticks_per_pass: float | None) -> Json:
+    floor, top = heights
     across, unit, span = axis("step", showgrid=False), 1.0, [0, ticks]
     if ticks_per_pass:
         unit, span = ticks_per_pass, [0, ticks / ticks_per_pass]
@@ -93,7 +100,7 @@ def loss_panel(terrain: Terrain, anchor: Array, ticks: float, ticks_per_pass: fl
             span = [1 / unit, max(span[1], 2 / unit)]
             across = log_axis("passes over the data", span, 5, showgrid=False)
     return {
-        "title": f"{'Loss' if objective.ridge else loss_name(objective)} above its minimum",
+        "title": f"{name} above its minimum",
         "figure": figure([], across, log_axis("", [floor, top], 3)),
         "box": [span, [floor, top]],
         "ticksPerUnit": unit,

@@ -6,6 +6,7 @@ from threading import Timer
 from typing import cast
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from linreg_ui.lab.workbench import Workbench
 from linreg_ui.panels.markup import notice, show
@@ -25,7 +26,14 @@ def _styles() -> str:
     return f"<style>{(Path(__file__).parent / 'page.css').read_text(encoding='utf-8')}</style>"
 
 
+@cache
+def _share_the_cores() -> None:
+    """Visitors' matrices are small, and BLAS threads that wait for work spin on the core that others need."""
+    threadpool_limits(1)
+
+
 def set_up() -> None:
+    _share_the_cores()
     st.set_page_config(page_title=TITLE, page_icon=_ICON, layout="wide")
     st.html(_styles())
     _watch_connection(current_visit())

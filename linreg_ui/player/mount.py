@@ -14,7 +14,15 @@ from linreg_ui.player.wire import encode
 _LOADER = """
 const base = new URL("%s/", location.origin + location.pathname.replace(/\\/?$/, "/"));
 const ready = (globalThis.linregReady ??= (() => {
-  globalThis.linregPlotly = fetch(new URL("plotly.js.gz", base));
+  const load = (tag, properties) => new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })));
+  globalThis.linregAssets = Promise.all([
+    fetch(new URL("plotly.js.gz", base))
+      .then(({ body }) => new Response(body.pipeThrough(new DecompressionStream("gzip"))).blob())
+      .then((code) => URL.createObjectURL(new Blob([code], { type: "text/javascript;charset=utf-8" })))
+      .then((src) => load("script", { src })),
+    load("link", { rel: "stylesheet", href: new URL("player.css", base) }),
+  ]);
   for (const name of %s) import(new URL(name + ".js", base).href);
   return import(new URL("streamlit.js", base).href);
 })());

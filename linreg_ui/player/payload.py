@@ -8,9 +8,9 @@ import numpy as np
 
 from linreg_core.arrays import Array
 from linreg_core.objective import Quadratic
-from linreg_ui.figures.stage import fit_panel, loss_panel, weights_panel
+from linreg_ui.figures.stage import fit_panel, loss_heights, loss_panel, weights_panel
 from linreg_ui.figures.style import PALETTE, Json
-from linreg_ui.figures.surface import SurfaceView, surface_view
+from linreg_ui.figures.surface import SurfaceView, loss_name, surface_view
 from linreg_ui.lab.experiment import Experiment, Terrain, anchor_of, run_seconds
 from linreg_ui.lab.trace import Trace, too_far_to_show
 from linreg_ui.lab.workbench import Workbench
@@ -36,6 +36,9 @@ def lasting_parts(experiment: Experiment, bench: Workbench) -> dict[str, Json]:
     ticks = max(run.spec.steps * pace for run, pace in zip(experiment.traces, paces, strict=True))
     per_pass = paces[0] * trace.method.steps_per_pass(len(terrain.problem.y)) if settings.race == "passes" else None
 
+    objective = experiment.objective
+    loss_axes = ("Loss" if objective.ridge else loss_name(objective), loss_heights(objective, anchor), ticks, per_pass)
+
     def part(name: str, key: Hashable, make: Callable[[], Json]) -> Json:
         return bench.get(name, key, lambda: make() | {"id": secrets.token_hex(6)})
 
@@ -51,7 +54,7 @@ def lasting_parts(experiment: Experiment, bench: Workbench) -> dict[str, Json]:
             (place, settings.plane, settings.stretch),
             lambda: _surface(view_of(experiment, bench), settings.stretch),
         ),
-        "loss": part("loss", (place, ticks, per_pass), lambda: loss_panel(terrain, anchor, ticks, per_pass)),
+        "loss": part("loss", loss_axes, lambda: loss_panel(*loss_axes)),
         "ladder": part("ladder", (terrain, trace.method, experiment.auto_rate, trace.spec.steps), rungs),
     }
 

@@ -83,5 +83,5 @@ export function onDrag(element, begin) {
   });
 }
 
-/** @type {{Plotly: any, linregPlotly: Promise<Response>}} What the scripts outside these modules provide. */
+/** @type {{Plotly: any, linregAssets: Promise<unknown>}} What the scripts outside these modules provide. */
 export const provided = /** @type {any} */ (globalThis);

@@ -15,6 +15,7 @@ import { Readout } from "./readout.js";
 import { applyTheme } from "./theme.js";
 import { blend, locate, toTrack } from "./track.js";
 
+const REST_MS = 150;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The stage. It draws what Python computed, and reports what the viewer did. */
@@ -33,6 +34,7 @@ export class Player {
   /** @type {string | undefined | null} */
   #cue = null;
   #editedAt = -Infinity;
+  #restingUntil = 0;
   #frame = 0;
   #lastTime = 0;
   #listening = new AbortController();
@@ -90,7 +92,7 @@ export class Player {
     const [newScene, wasAtEnd] = [parts.scene !== this.parts.scene, clock.tick >= clock.end];
     this.parts = parts;
     this.moment = moment;
-    if (current) this.view = moment.view;
+    if (current) [this.view, this.#restingUntil] = [moment.view, 0];
     if ((current && !this.#dragging) || this.#asked.start?.length !== parts.scene.optimum.length)
       delete this.#asked.start;
     if ((current && !this.#dragging) || (newScene && !this.#dragging)) delete this.#asked.lr;
@@ -134,6 +136,7 @@ export class Player {
     if (!this.report && !this.parts.ladder.shares) return;
     const changed = JSON.stringify({ ...this.#asked, ...wish }) !== JSON.stringify(this.#asked);
     const finished = this.clock.tick >= this.clock.end && !this.#held;
+    const drawn = this.#tracks[0];
     Object.assign(this.#asked, wish);
     this.#dragging = !done;
     if (!changed && !done) return;
@@ -144,7 +147,9 @@ export class Player {
       this.send({ set: Object.fromEntries(Object.entries(wish).map(([name, value]) => [name, String(value)])) });
     }
     if (done && !this.report && !this.#held) this.#replay();
-    this.#layOut();
+    // The run is about to be replaced, and playing on would only slow the page's work on the answer.
+    if (done && this.report) this.#restingUntil = performance.now() + REST_MS;
+    if (!done || drawn !== this.#tracks[0] || "start" in wish || !this.parts.ladder.shares) this.#layOut();
   }
 
   /** @param {Gesture} gesture */
@@ -187,6 +192,7 @@ export class Player {
     const { root, parts, moment, view, plots, editor } = this;
     const [run, ...pinned] = this.#tracks;
     root.classList.toggle("lp-projector", view.projector);
+    document.documentElement.classList.toggle("lp-projecting", view.projector);
     root.classList.toggle("lp-fixed", !this.report && !parts.ladder.shares);
     const scale = view.projector ? Math.max(1, Math.min(innerWidth / 800, innerHeight / 450)) : 1;
     root.style.setProperty("--scale", String(scale));
@@ -236,7 +242,6 @@ export class Player {
 
   #draw() {
     const { root, parts, view, plots, clock } = this;
-    const moving = clock.playing && !this.#dragging;
     const runs = this.#tracks.map((track) => ({
       track,
       place: locate(track, clock.tick, clock.playing && !calm.matches),
@@ -283,17 +288,20 @@ export class Player {
       mark(root, `data-${name}`, value);
     }
 
-    if (!moving) this.#lastTime = 0;
-    else
-      this.#frame ||= requestAnimationFrame((time) => {
-        // A long gap is a hidden tab or a busy page, and should not skip the run's opening.
-        const seconds = this.#lastTime ? Math.min(time - this.#lastTime, 100) / 1000 : 0;
-        this.#frame = 0;
-        this.#lastTime = time;
-        if (clock.playing && !this.#dragging) clock.advance(seconds * this.view.speed);
-        this.#draw();
-      });
+    if (clock.playing && !this.#dragging) this.#frame ||= requestAnimationFrame(this.#advance);
+    else this.#lastTime = 0;
   }
+
+  /** @param {number} time */
+  #advance = (time) => {
+    // A long gap is a hidden tab or a busy page, and should not skip the run's opening.
+    const seconds = this.#lastTime ? Math.min(time - this.#lastTime, 100) / 1000 : 0;
+    this.#lastTime = time;
+    this.#frame = time < this.#restingUntil ? requestAnimationFrame(this.#advance) : 0;
+    if (this.#frame) return;
+    if (this.clock.playing && !this.#dragging) this.clock.advance(seconds * this.view.speed);
+    this.#draw();
+  };
 
   remove() {
     cancelAnimationFrame(this.#frame);

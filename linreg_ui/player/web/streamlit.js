@@ -16,27 +16,6 @@ const mounts = new WeakMap();
 /** @type {any} The large parts of the stage, which Python sends only when they change. */
 let parts = {};
 
-/** @type {(element: HTMLElement) => Promise<unknown>} */
-const load = (element) =>
-  new Promise((resolve, reject) => {
-    document.head.append(Object.assign(element, { onload: resolve, onerror: reject }));
-  });
-
-async function loadPlotly() {
-  const { body, ok } = await provided.linregPlotly;
-  if (!ok || !body) throw new Error("plotly.js is missing");
-  const script = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).blob();
-  const src = URL.createObjectURL(new Blob([script], { type: "text/javascript;charset=utf-8" }));
-  await load(Object.assign(document.createElement("script"), { src }));
-  URL.revokeObjectURL(src);
-}
-
-const style = Object.assign(document.createElement("link"), {
-  rel: "stylesheet",
-  href: new URL("player.css", import.meta.url).href,
-});
-const loaded = Promise.all([loadPlotly(), load(style)]);
-
 /** @param {Component} component */
 export async function update(component) {
   const { parentElement } = component;
@@ -47,7 +26,7 @@ export async function update(component) {
   mounts.set(parentElement, Object.assign(mount, { component }));
   const message = decode(component.data);
   try {
-    await loaded;
+    await provided.linregAssets;
   } catch {
     mount.host.textContent = "The plots could not be loaded. Check the connection, then reload the page.";
     return;

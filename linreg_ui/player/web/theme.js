@@ -13,6 +13,7 @@ export function applyTheme(element, palette, scale = 1) {
   const style = getComputedStyle(element);
   const mode = Number(style.color.match(/[\d.]+/g)?.[1]) > 128 ? "dark" : "light";
   const theme = { colours: palette[mode], font: style.fontFamily, scale };
+  if (element.style.colorScheme === mode) return theme;
   for (const [name, colour] of Object.entries(theme.colours)) element.style.setProperty(`--${name}`, colour);
   element.style.colorScheme = mode;
   return theme;
