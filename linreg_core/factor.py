@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dgeqrt
 
 from linreg_core.arrays import Array, row_blocks
 
@@ -92,7 +93,8 @@ def _by_qr(X: Array, y: Array, shift: Array, y_shift: float, intercept: bool) ->
         stack[:above] = triangle
         np.subtract(X[rows], shift, out=stack[above:, first:-1])
         np.subtract(y[rows], y_shift, out=stack[above:, -1])
-        triangle = np.asarray(qr(stack, mode="raw", overwrite_a=True, check_finite=False)[1], float)
+        # LAPACK's recursive QR, which is the quicker on tall matrices.
+        triangle = np.triu(dgeqrt(min(32, *stack.shape), stack, overwrite_a=True)[0][: stack.shape[1]])
 
     rest = triangle[0, 1:] / triangle[0, 0] if intercept else np.zeros(d + 1)
     centred = triangle[first:, first:] / np.sqrt(n)

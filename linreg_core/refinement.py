@@ -9,7 +9,7 @@ from linreg_core.arrays import EPSILON, Array, Indices, row_blocks
 from linreg_core.factor import Factor, column_lengths
 from linreg_core.precise import SLICE_BITS, add_rows, cut, product_terms, two_sum
 
-WANTED_ERROR = 5e-14
+LARGE_CELLS = 1_000_000
 ALWAYS_REFINE_CELLS = 2000  # it costs little here, and tidy data gets tidy answers
 MOST_PASSES = 12
 
@@ -33,16 +33,17 @@ def solve_accurately(X: Array, y: Array, factor: Factor, basis: Indices, interce
     sizes = np.abs(np.append(weights * spreads, bias / offset)) / y_spread
     smallest = sizes[sizes > 8 * EPSILON].min(initial=1.0)
     error = EPSILON * condition**2 / max(smallest, math.sqrt(unexplained / len(y)))
+    wanted = 1e-13 if X.size >= LARGE_CELLS else 1e-14  # the estimate is rough, and on less data caution is cheap
     small = X.size <= ALWAYS_REFINE_CELLS
-    if error < WANTED_ERROR and unexplained > 1e-6 and not small:
+    if error < wanted and unexplained > 1e-6 and not small:
         return bias, weights, factor.y_spread * math.sqrt(unexplained)
 
     # Rounding in separate rows averages out, but uncentred columns magnify it.
-    pass_error = 4 * error * (offset + abs(factor.y_mean) / y_spread) / math.sqrt(len(y))
-    if pass_error < WANTED_ERROR and not small:
+    pass_error = error * (offset + abs(factor.y_mean) / y_spread) / math.sqrt(len(y))
+    if pass_error < wanted and not small:
         slices = 1
     else:
-        missing_bits = math.log2(max(pass_error * len(y) / WANTED_ERROR, 2))
+        missing_bits = math.log2(max(8 * pass_error * len(y) / wanted, 2))
         slices = min(max(1 + math.ceil(missing_bits / SLICE_BITS), 3 if small else 2), 5)
 
     # Powers of two bring every column of [1, X, y] within ±1 without changing a digit.

@@ -101,14 +101,19 @@ def _read(settings: Settings, upload: Upload | None) -> Source:
             "Upload it in the sidebar and everything comes back as it was."
         )
     # Imported here because pandas costs a tenth of the server's memory, and most visitors bring no file.
+    import pyarrow
+
     from linreg_core.tables import ReadOptions, read_table
 
     options: dict[str, Any] = {
         "separator": settings.separator, "decimal": settings.decimal, "header_row": settings.header,
         "encoding": settings.encoding, "sheet": settings.sheet, "date_order": settings.dates,
     }  # fmt: skip
-    table = read_table(upload.data, upload.name, ReadOptions(missing=settings.missing, **options))
-    return Source(_columns_of(table.frame), table=table)
+    try:
+        table = read_table(upload.data, upload.name, ReadOptions(missing=settings.missing, **options))
+        return Source(_columns_of(table.frame), table=table)
+    finally:
+        pyarrow.default_memory_pool().release_unused()  # or the reader's scratch, four times the file, stays
 
 
 def _columns_of(frame: "pd.DataFrame") -> dict[str, Column]:
