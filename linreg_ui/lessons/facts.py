@@ -57,11 +57,7 @@ def facts(experiment: Experiment) -> Facts:
         "truth_gap": np.abs(truth - closed).max(),
     }
     for name, parameters in (("closed", closed), ("descent", descent), ("true", truth)):
-        values |= {
-            name: f"({', '.join(map(number, parameters))})",
-            f"{name}_slope": parameters[first],
-            f"{name}_last": parameters[-1],
-        }
+        values |= {name: f"({', '.join(map(number, parameters))})", f"{name}_slope": parameters[first]}
     return {
         name: len(value) if isinstance(value, tuple) else math.nan if value is None else value
         for name, value in values.items()

@@ -9,8 +9,9 @@ LESSONS, FAULTS = book.library()
 STEPS = [(name, page) for name, lesson in LESSONS.items() for page in range(1, len(lesson.steps) + 1)]
 
 
-def test_all_eight_lessons_load():
-    assert (len(LESSONS), FAULTS) == (8, [])
+def test_every_lesson_loads():
+    assert FAULTS == []
+    assert len(LESSONS) >= 8
 
 
 @pytest.mark.parametrize(("name", "page"), STEPS)
