@@ -45,7 +45,7 @@ def solver_charts(trial: Trial) -> list[Json]:
     )
     features = (
         f"With {FIXED_ROWS:,} rows of easy data. Descent, "
-        f"over the rows and to within 1% of the lowest loss, {overtaking}. "
+        f"over the rows and to within 0.01% of the lowest loss, {overtaking}. "
         "Slow methods skip the largest sizes."
     )
     return [

@@ -70,7 +70,7 @@ def _digits() -> Curves:
 
 
 def descent_over_rows(X: Array, y: Array) -> Array:
-    """For unit-variance, independent features: stops with the loss within 1% of its minimum."""
+    """For unit-variance, independent features: stops with the loss within 0.01% of its minimum."""
     rows, features = X.shape
     flattest = 2 * (1 - (features / rows) ** 0.5) ** 2  # where such data's smallest eigenvalue lies
     close_enough = []
@@ -79,7 +79,7 @@ def descent_over_rows(X: Array, y: Array) -> Array:
         misses = X @ theta - y
         slope: Array = 2 / rows * (misses @ X)
         # The loss is at most ‖gradient‖²/2λmin above its minimum.
-        close_enough.append(slope @ slope / (2 * flattest) < 0.01 * (misses @ misses) / rows)
+        close_enough.append(slope @ slope / (2 * flattest) < 1e-4 * (misses @ misses) / rows)
         return slope
 
     walk = descend(gradient, np.zeros(features), 0.45 / (1 + features / rows), Method())

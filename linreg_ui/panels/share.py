@@ -22,7 +22,7 @@ LONGEST_IN_QR = 2900
 @st.dialog("Share", width="large")
 def share_dialog(visit: Visit) -> None:
     visit.refresh()
-    experiment, address = visit.shown, (st.context.url or "").partition("?")[0]
+    experiment, address = visit.shown, (st.context.url or "").partition("?")[0].rstrip("/") + "/"
     settings, upload = experiment.settings, experiment.upload
     projected = replace(settings, projector=True)
     words, picture = st.columns([5, 2])

@@ -21,6 +21,15 @@ def test_it_plays_on_arrival_within_one_screen_and_without_the_server(visit):
     assert 50 <= int(re.search(r"in (\d+) steps", app.verdict.inner_text())[1]) <= 150
 
 
+def test_the_wheel_scrolls_to_the_tabs_and_leaves_the_sidebar(visit):
+    app = visit()
+    app.says("How good is the fit?")
+    app.page.mouse.move(700, 400)
+    app.page.mouse.wheel(0, 2000)
+    expect(app.page.get_by_text("How good is the fit?")).to_be_in_viewport()
+    expect(app.sidebar.get_by_text("Points")).to_be_in_viewport()
+
+
 def test_steps_both_ways_show_the_textbook_numbers(visit):
     app = visit("data=one-feature&step=0")
     path = textbook_descent(*one_feature(), 0.1, 700, half=True)
