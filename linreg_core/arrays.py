@@ -66,9 +66,9 @@ def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     return features, target
 
 
-def column_names(X: ArrayLike, count: int) -> tuple[str, ...]:
-    """A data frame's own column names, or x1, x2…"""
-    return tuple(map(str, getattr(X, "columns", [f"x{j + 1}" for j in range(count)])))
+def own_names(X: ArrayLike) -> tuple[str, ...]:
+    """A data frame's column names. Other inputs have none."""
+    return tuple(map(str, getattr(X, "columns", ())))
 
 
 def require_number(value: object, name: str, *, positive: bool = False) -> None:

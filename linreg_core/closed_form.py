@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
-from linreg_core.arrays import Array, as_data, column_names, require_number
+from linreg_core.arrays import Array, as_data, own_names, require_number
 from linreg_core.model import LinearModel
 from linreg_core.summary import Summary, summarize
 
@@ -29,9 +29,9 @@ def fit_closed_form(X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge
     features, target = as_data(X, y)
     summary = summarize(features, target, intercept)
     model = solve(summary, ridge, np.ones(features.shape[1]))
-    names = column_names(X, features.shape[1])
-    dependent = tuple(names[j] for j in summary.dependence.involved)
-    return ClosedFormFit(model.intercept, model.coef, summary.rank, dependent)
+    names = own_names(X)
+    dependent = tuple(names[j] if names else f"x{j + 1}" for j in summary.dependence.involved)
+    return ClosedFormFit(model.intercept, model.coef, summary.rank, dependent, columns=names)
 
 
 def solve(summary: Summary, ridge: float, units: Array) -> LinearModel:

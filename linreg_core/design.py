@@ -46,6 +46,8 @@ class Design:
     terms: tuple[Term, ...]
     target: Term
     test_share: float
+    complete_rows: int
+    """Before any edit."""
     account: str
 
     @property
@@ -76,9 +78,8 @@ def make_design(target: Column, features: Sequence[Column], recipe: Recipe) -> D
     _require_room(terms, len(rows))
     target_term = make_term(target, target.values[rows], log=recipe.log_y)
 
-    share = recipe.test_share
-    if share is None:
-        share = 0.2 if len(rows) >= FEWEST_ROWS_TO_SPLIT else 0.0
+    complete = len(rows)
+    share = usual_test_share(complete) if recipe.test_share is None else recipe.test_share
     held = held_out(len(rows), share, recipe.seed)
     rows, train = np.concatenate([rows[~held], rows[held]]), int((~held).sum())
     y = target_term.measure(target.values[rows])
@@ -93,7 +94,11 @@ def make_design(target: Column, features: Sequence[Column], recipe: Recipe) -> D
             X[:, first : first + term.width] = term.expand(term.measure(term.column.values[rows]))
             first += term.width
     _require_fittable(X, y[:train], target.name)
-    return Design(X, y, train, rows, terms, target_term, share, account)
+    return Design(X, y, train, rows, terms, target_term, share, complete, account)
+
+
+def usual_test_share(rows: int) -> float:
+    return 0.2 if rows >= FEWEST_ROWS_TO_SPLIT else 0.0
 
 
 def held_out(rows: int, share: float, seed: int) -> NDArray[np.bool_]:

@@ -59,7 +59,9 @@ class Term:
 
 
 def date_text(seconds: float) -> str:
-    return str(np.datetime64(round(seconds), "s")).replace("T", " ").removesuffix(" 00:00:00")
+    text = str(np.datetime64(round(seconds), "s")).replace("T", " ")
+    # The reader puts a time of day on 1 January 1970.
+    return text[11:] if 0 < seconds < DAY else text.removesuffix(" 00:00:00")
 
 
 def make_term(column: Column, used: Array, *, log: bool = False, degree: int = 1) -> Term:
@@ -77,7 +79,7 @@ def make_term(column: Column, used: Array, *, log: bool = False, degree: int = 1
         degree = 1  # powers of a two-valued column only repeat it
     if column.kind == "date":
         unit = next((unit for unit, length in TIME_UNITS.items() if high - low >= 3 * length), "seconds")
-        note = f"{name} is counted in {unit} since {date_text(low)}."
+        note = f"{name} is counted in {unit} since {date_text(low) if low or high >= DAY else 'midnight'}."
         return Term(column, f"{name} ({unit})", note, origin=low, unit=TIME_UNITS[unit], degree=degree)
     if log and low > 0:
         return Term(column, f"ln({name})", log=True, degree=degree)

@@ -7,7 +7,7 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core.arrays import Array, as_data, as_vector, require_count, require_number
+from linreg_core.arrays import Array, as_data, as_vector, own_names, require_count, require_number
 from linreg_core.model import LinearModel
 from linreg_core.objective import make_objective
 from linreg_core.outcome import Status, judge, settled_step
@@ -106,7 +106,9 @@ def fit_gradient_descent(
     result = run(problem, method, rate, steps, theta)
     path = result.path if intercept else np.insert(result.path, 0, 0.0, axis=1)
     losses = objective.loss.minimum + result.excess
-    return DescentFit(float(path[-1, 0]), path[-1, 1:].copy(), path, losses, result.status, rate, result.settled)
+    return DescentFit(
+        float(path[-1, 0]), path[-1, 1:].copy(), path, losses, result.status, rate, result.settled, columns=own_names(X)
+    )
 
 
 def _starting_point(start: ArrayLike | None, features: int, intercept: bool) -> Array:

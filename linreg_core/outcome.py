@@ -11,9 +11,9 @@ from linreg_core.problem import Method
 Status = Literal["converged", "unfinished", "hovering", "diverged"]
 
 
-def blow_up_level(objective: Objective, first_excess: float) -> float:
-    """An excess loss a million times that of the start, or of predicting 0."""
-    return 1e6 * (first_excess + float(objective.loss(np.zeros_like(objective.optimum))) + objective.tolerance)
+def ordinary_level(objective: Objective, first_excess: float) -> float:
+    """The size of loss that a run has to deal with: that of its start, and of predicting 0."""
+    return first_excess + float(objective.loss(np.zeros_like(objective.optimum))) + objective.tolerance
 
 
 def settled_step(objective: Objective, excess: Array) -> int | None:
@@ -25,31 +25,35 @@ def settled_step(objective: Objective, excess: Array) -> int | None:
 
 def judge(objective: Objective, method: Method, rate: float, steps: int, path: Array, excess: Array) -> Status:
     limit, stochastic = method.rule.diverges_above, method.stochastic(objective.summary.rows)
-    if len(path) <= steps:
+    too_fast = limit is not None and rate > limit / objective.curvature.steepest
+    if len(path) <= steps or (too_fast and not stochastic and not method.decay):
         return "diverged"
-    if limit is not None:
-        last_rate = rate / method.slowdown(max(steps - 1, 0))
-        if last_rate > limit / objective.curvature.steepest:
-            return "diverged"
-        if stochastic and excess[-1] > blow_up_level(objective, excess[0]):
-            return "diverged"
     # One lucky batch can land on the optimum; it has to stay.
     if (excess[-10 if stochastic else -1 :] <= objective.tolerance).all():
         return "converged"
-    if (stochastic or method.adaptive) and _hovers(objective, path, excess):
+    # With batches or decay no limit is exact, so what happened decides.
+    ordinary, late = ordinary_level(objective, excess[0]), excess[3 * len(excess) // 4 :]
+    if limit is not None and (np.median(late) > 10 * ordinary or (too_fast and excess[-1] > ordinary)):
+        return "diverged"
+    if (stochastic or method.adaptive) and late.mean() < ordinary and _hovers(objective, path, excess, stochastic):
         return "hovering"
     return "unfinished"
 
 
-def _hovers(objective: Objective, path: Array, excess: Array) -> bool:
+def _hovers(objective: Objective, path: Array, excess: Array, stochastic: bool) -> bool:
     """In its second half the run has stopped improving, and it is scattered around the optimum."""
     quarter = len(path) // 4
-    if quarter < 5:
+    if quarter < (5 if stochastic else 25):
         return False
     earlier, late = excess[-2 * quarter : -quarter].mean(), excess[-quarter:].mean()
-    both = (earlier + late) / 2
-    centred = objective.loss.excess(path[-2 * quarter :].mean(axis=0)) < 0.6 * both
-    # Slow wandering need not average out, but it does go uphill about as often as down.
-    uphill = np.mean(np.diff(excess[-quarter:]) > 0)
-    wandering = uphill > 0.3 and late < 0.05 * objective.loss.minimum
-    return bool(late > 0.1 * earlier and (centred or wandering))
+    came_and_went = (excess[: 2 * quarter] <= objective.tolerance).any()
+    if late < (0.1 if stochastic else 0.7) * earlier and not came_and_went:
+        return False
+    # Noise across a narrow valley must not hide that the run is still far up along it.
+    shape = objective.curvature
+    errors = (path[-2 * quarter :] - objective.optimum) @ shape.directions.T
+    offsets = errors.mean(axis=0)
+    behind = np.abs(offsets) > 2 * errors.std(axis=0)
+    left_to_gain = float(np.sum((shape.eigenvalues / 2 * offsets**2)[behind]))
+    restless = np.mean(np.diff(excess[-2 * quarter :]) >= 0) > 0.1
+    return bool(restless and left_to_gain <= 0.2 * late)

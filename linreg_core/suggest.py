@@ -9,9 +9,10 @@ from linreg_core.design import MAX_CELLS
 from linreg_core.features import Column, make_term
 
 IDENTIFIER = re.compile(
-    r"(?i:(^|[\W_])(id|idx|index|key|uuid|zip|zipcode|postcode|phone)$|^id[\W_]|^unnamed)|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])(id|idx|key|uuid|zip|phone)$|(zip|post|postal)[\W_]?code$|^id[\W_]|^unnamed|^index$)|[a-z]I[dD]$"
 )
-COUNTER = re.compile(r"(?i)(no|nr|num|number|obs|case|row|rownames?|record|instant|#|column 1)\.?")
+# These also end the names of real measurements, so the values must look the part too.
+MAYBE_IDENTIFIER = re.compile(r"(?i)((^|[\W_])(no|nr|num|number|code|index|obs|case|row|record)\.?|id|#|^column 1)$")
 TARGET = re.compile(r"(?i)y|target|response|outcome|label")
 MOST_FEATURES = 20
 MOST_CATEGORIES = 12
@@ -27,7 +28,7 @@ def suggest(columns: Sequence[Column], target: str | None = None) -> tuple[str, 
         target = _target(informative, filled, varying, columns).name
     goal = next(column for column in columns if column.name == target)
     undated = [column for column in informative if column.kind != "date"]
-    has_numbers = any(column.kind == "number" and column is not goal for column in undated)
+    has_numbers = any(_measures(column) and column is not goal for column in undated)
     for pool in (undated if has_numbers else informative, filled, varying):
         if chosen := _features(goal, [column for column in pool if column is not goal]):
             return target, chosen
@@ -47,9 +48,17 @@ def _identifies(column: Column) -> bool:
         return True
     if column.kind != "number" or column.name.lower() in ("x", "y"):
         return False
+    if (values % 1).any():
+        return False
     rises = np.diff(values)
-    counts = len(values) >= 10 and values[0] in (0, 1) and (rises == 1).all()
-    return bool(counts or (COUNTER.fullmatch(column.name) and (rises >= 1).all() and not (values % 1).any()))
+    if MAYBE_IDENTIFIER.search(column.name):
+        return bool((rises == 1).all() or (len(values) >= 10 and (rises > 0).all() and rises.mean() < 2))
+    return bool(len(values) >= 10 and values[0] in (0, 1) and (rises == 1).all())
+
+
+def _measures(column: Column) -> bool:
+    """A yes/no or a three-way code is a poor thing to fit a line to."""
+    return column.kind == "number" and len(np.unique(column.values[:: len(column.values) // 2000 + 1])) > 3
 
 
 def _target(*pools: Sequence[Column]) -> Column:
@@ -61,9 +70,7 @@ def _target(*pools: Sequence[Column]) -> Column:
     if len(pools[-1]) == 2:
         return numbers[-1]
     candidates = next(found for pool in pools if (found := [c for c in pool if c.kind == "number"]))
-    # A yes/no or a three-way code is a poor thing to fit a line to.
-    measured = (c for c in reversed(candidates) if len(np.unique(c.values[:: len(c.values) // 2000 + 1])) > 3)
-    return next(measured, candidates[-1])
+    return next(filter(_measures, reversed(candidates)), candidates[-1])
 
 
 def _features(target: Column, pool: Sequence[Column]) -> tuple[str, ...]:
@@ -74,7 +81,7 @@ def _features(target: Column, pool: Sequence[Column]) -> tuple[str, ...]:
     rows = rows[:: len(rows) // 2000 + 1]
     least_rows, X = 0.7 * len(rows), np.empty((len(rows), 0))
     chosen: list[str] = []
-    for column in sorted(pool, key=lambda column: column.kind == "category"):
+    for column in sorted(pool, key=lambda column: (np.isnan(column.values).mean() > 0.3, column.kind == "category")):
         present = ~np.isnan(column.values[rows])
         values = column.values[rows][present]
         if len(np.unique(values)) < 2 or (chosen and len(values) < least_rows):

@@ -37,7 +37,6 @@ def tex(value: float) -> str:
 def matrix(values: Array, more_rows: bool = False) -> str:
     """A vector is a column. Large ones keep their first entries and their last."""
     grid = values.reshape(len(values), -1)
-    grid = np.where(np.abs(grid) < 1e-13 * np.abs(grid).max(), 0, grid) if grid.shape[1] > 1 else grid
 
     def kept(size: int) -> list[int | None]:
         return list(range(size)) if size <= MOST_ENTRIES else [0, 1, 2, None, size - 1]
@@ -153,6 +152,8 @@ class Derivation:
     def normal_equation(self) -> Section:
         form, rows = self.objective.mse, self.objective.summary.rows
         products = (rows * form.root.T @ form.root)[np.ix_(self.order, self.order)]
+        lengths = np.sqrt(products.diagonal())
+        products[np.abs(products) < 1e-14 * np.outer(lengths, lengths)] = 0  # perpendicular, but for rounding
         return Section(
             "The normal equation",
             ("At the bottom of the bowl the gradient is zero, which is a set of linear equations."),

@@ -48,7 +48,7 @@ def _diverged(experiment: Experiment, marks: Zones | None) -> str:
 def _hovering(experiment: Experiment, marks: Zones | None) -> str:
     trace = experiment.trace
     cause = "each batch pulls its own way" if trace.spec.batch else "its steps do not shrink near the bottom"
-    remedy = "a lower rate, larger batches or decay" if trace.spec.batch else "a lower rate or decay"
+    remedy = f"a lower rate{', larger batches' * bool(trace.spec.batch)} or {'more ' * bool(trace.spec.decay)}decay"
     return (
         f"Hovers in the noise around the optimum, about {about(trace.late_excess)} above the lowest loss, "
         f"because {cause}; try {remedy}."
@@ -60,21 +60,24 @@ def _unfinished(experiment: Experiment, marks: Zones | None) -> str:
     opening = f"Not there after {count(trace.spec.steps, 'step')}"
     condition = objective.curvature.condition_number
     if marks is None:
-        hopeless = condition > 1e4
+        hopeless = condition > 1000 and trace.spec.lr <= 3 * experiment.auto_rate
     else:
         best_rate = max(experiment.auto_rate, marks.fastest or 0)
         hopeless = steps_needed(objective, trace.method, best_rate, trace.path[0]) > MOST_STEPS
     if hopeless and condition > 1000:
-        if settings.scaling != "standardised":
+        if objective.ridge * objective.factor > objective.curvature.steepest / 4:
+            remedy = "lower the ridge penalty"
+        elif settings.scaling != "standardised":
             remedy = "standardise the features"
         else:
-            remedy = "some features nearly repeat others, so drop one, or add ridge or momentum"
+            fewer = "lower the degree" if settings.degree > 1 else "drop one"
+            remedy = f"some features nearly repeat others, so {fewer} or use more ridge"
         return (
             f"{opening}: the valley is {about(condition)} times steeper across than along, "
             f"and no safe rate is quick on it; {remedy}."
         )
     if marks is None:
-        if settings.decay:
+        if settings.decay and trace.spec.lr <= 3 * experiment.auto_rate:
             return f"{opening}, and the rate has decayed; try less decay, a higher rate or more steps."
         return (
             f"{opening}; try more steps, or a {'lower' if trace.spec.lr > 3 * experiment.auto_rate else 'higher'} rate."

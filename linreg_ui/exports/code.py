@@ -96,6 +96,11 @@ def _closed_form(experiment: Experiment) -> list[str]:
             "means = A[:, 1:].mean(axis=0)",
             "Z, target = A[:, 1:] - means, y - y.mean()  # the best fit passes through the means",
         ]
+    spreads = summary.factor.singular_values
+    if not settings.ridge and len(spreads) and spreads[0] > 1e9 * spreads[-1]:
+        lines.insert(
+            0, "# These columns nearly repeat one another, so lstsq gets fewer digits right than the page does."
+        )
     if settings.ridge:
         lines += [
             "Z = np.vstack([Z, np.sqrt(n * ridge) * np.eye(Z.shape[1])])  # extra rows that ask each weight to be 0",
@@ -120,12 +125,12 @@ def _descent(experiment: Experiment) -> list[str]:
     state, update = UPDATES[settings.optimizer]
     twice, steps = "" if settings.loss == "half_mse" else "2 * ", int(trace.steps[-1])
     before, loop = ([f"lr, steps = {settings.lr!r}, {steps}", f"theta = np.array({trace.path[0].tolist()})"], [])
-    if settings.batch:
+    if trace.spec.batch:
         before.append(f"shuffler, waiting = np.random.RandomState({stream_key(settings.seed, 'batches')}), []")
         loop += [
             "if len(waiting) == 0:",
             "    waiting = shuffler.permutation(n)  # a new pass over the data",
-            f"rows, waiting = waiting[:{settings.batch}], waiting[{settings.batch}:]",
+            f"rows, waiting = waiting[:{trace.spec.batch}], waiting[{trace.spec.batch}:]",
             f"g = {twice}A[rows].T @ (A[rows] @ theta - y[rows]) / len(rows)",
         ]
     else:
@@ -138,6 +143,10 @@ def _descent(experiment: Experiment) -> list[str]:
         )
     rate = f"lr / (1 + {settings.decay!r} * (t - 1))" if settings.decay else "lr"
     loop += [*update, f"theta = theta - {rate} * direction"]
+    if trace.method.adaptive:
+        before.insert(
+            0, "# Once this rule jitters around the optimum it magnifies rounding, so its last digits can differ."
+        )
     if experiment.paused_step not in (None, 0, steps):
         loop += [f"if t == {experiment.paused_step}:", '    report(f"Descent at step {t}", theta)']
     return [

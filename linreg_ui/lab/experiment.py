@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 
 from linreg_core.arrays import Array
+from linreg_core.design import usual_test_share
 from linreg_core.objective import Objective, Quadratic, make_objective, mean_squared_error
 from linreg_core.problem import Method, Problem
 from linreg_core.rates import enough_steps, watchable_rate
 from linreg_core.scaling import ScalingName, learn_scaling
-from linreg_ui.lab.sources import GENERATED, Source, load_source
+from linreg_ui.lab.sources import Source, load_source
 from linreg_ui.lab.study import Study, make_study
 from linreg_ui.lab.trace import WINDOW, Trace, detail_for, make_trace, method_of, most_steps, start_of
 from linreg_ui.lab.workbench import Workbench
-from linreg_ui.state.settings import RunSpec, Settings
+from linreg_ui.state.settings import GENERATED, RunSpec, Settings
 from linreg_ui.state.upload import Upload
 
 
@@ -104,6 +105,7 @@ def run_experiment(settings: Settings, upload: Upload | None = None, bench: Work
     """Raises ValueError, with a message for the visitor, if the data or the model cannot be fitted."""
     bench = bench or Workbench()
     upload = upload if settings.data == "file" else None
+    open_ones = {name for name in ("lr", "steps", "test") if name in settings.auto or getattr(settings, name) is None}
     study, settings, notices = _study(bench, settings, upload)
     if settings.origin and settings.scaling == "centred":
         settings = replace(settings, scaling="raw")
@@ -125,11 +127,18 @@ def run_experiment(settings: Settings, upload: Upload | None = None, bench: Work
         (terrain, method, anchor.tobytes()),
         lambda: (watchable_rate(problem, method, anchor), enough_steps(problem, method, anchor)),
     )
-    auto = tuple(name for name in ("lr", "steps") if name in settings.auto or getattr(settings, name) is None)
-    steps = settings.steps or min(auto_steps, most_steps(problem, settings.batch))
+    auto_steps = min(auto_steps, most_steps(problem, settings.batch))
+    # A value that differs from the one worked out was edited in the address, so it is the visitor's own.
+    usual = {"lr": auto_rate, "steps": auto_steps, "test": usual_test_share(study.design.complete_rows)}
+    auto = tuple(
+        name for name, value in usual.items() if name in open_ones and getattr(settings, name) in (None, value)
+    )
+    steps = settings.steps or auto_steps
     wanted = RunSpec(settings.lr or auto_rate, steps, method.optimizer, settings.batch, method.decay, settings.start)
     specs = [_feasible(spec, problem, notices) for spec in (wanted, *settings.pin)]
-    settings = replace(settings, **vars(specs[0]), pin=tuple(specs[1:]), auto=auto)
+    settings = replace(
+        settings, lr=specs[0].lr, steps=specs[0].steps, start=specs[0].start, pin=tuple(specs[1:]), auto=auto
+    )
 
     def trace(spec: RunSpec, window: int | None) -> Trace:
         with bench.working(f"Taking {spec.steps:,} steps…", run_seconds(problem, spec)):

@@ -11,7 +11,7 @@ from linreg_core.arrays import Array
 from linreg_core.features import Column
 from linreg_core.model import LinearModel
 from linreg_core.synthetic import generate_features, generate_line
-from linreg_ui.state.settings import ANSCOMBE, Settings
+from linreg_ui.state.settings import ANSCOMBE, GENERATED, Settings
 from linreg_ui.state.upload import Upload
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
     from linreg_core.tables import Table
 
-GENERATED = ("line", "many")
 PUBLIC = ("tips", "iris", "gapminder")
 LABELS = {
     "line": "Generated: one feature",

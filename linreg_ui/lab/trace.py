@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_core.arrays import Array, Indices
 from linreg_core.gradient_descent import run
-from linreg_core.outcome import Status, blow_up_level
+from linreg_core.outcome import Status, ordinary_level
 from linreg_core.problem import Method, Problem
 from linreg_core.rates import MOST_STEPS
 from linreg_ui.state.settings import RunSpec
@@ -59,7 +59,7 @@ def detail_for(parameters: int) -> int:
 
 
 def too_far_to_show(problem: Problem, first_excess: float) -> float:
-    return 1e6 * blow_up_level(problem.objective, first_excess)
+    return 1e12 * ordinary_level(problem.objective, first_excess)
 
 
 def make_trace(problem: Problem, spec: RunSpec, seed: int, window: int | None = None) -> Trace:

@@ -8,9 +8,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from linreg_ui.lab.experiment import source_of
-from linreg_ui.lab.sources import CREDITS, GENERATED, LABELS, Source
+from linreg_ui.lab.sources import CREDITS, LABELS, Source
 from linreg_ui.panels.markup import notice, paragraph, show
 from linreg_ui.panels.widgets import choose, setting, slide, slide_over, tied, type_in
+from linreg_ui.state.settings import GENERATED
 from linreg_ui.visit import Visit
 from linreg_ui.words import count, listed, number, short
 

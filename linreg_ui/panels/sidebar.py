@@ -6,11 +6,11 @@ import numpy as np
 import streamlit as st
 
 from linreg_ui.figures.surface import parameter_titles
-from linreg_ui.lab.sources import GENERATED
 from linreg_ui.lab.trace import most_steps
 from linreg_ui.panels.data_controls import column_pickers, data_controls, shape_controls, wanted_source
 from linreg_ui.panels.markup import literal
 from linreg_ui.panels.widgets import choose, folded, setting, slide, slide_over, tied, type_in
+from linreg_ui.state.settings import GENERATED
 from linreg_ui.visit import Visit
 from linreg_ui.words import OPTIMIZER_LABELS
 
@@ -34,7 +34,7 @@ def sidebar(visit: Visit) -> None:
             "scaling",
             "Feature scaling",
             scalings,
-            "Reshapes the valley that descent walks. The best line stays the same.",
+            "Reshapes the valley that descent walks. Without ridge, the best line stays the same.",
         )
         groups = [("Shape of the data", shape_controls)] if visit.wanted.data in GENERATED else []
         for label, controls in [*groups, ("Model", _model), ("Descent", _descent)]:
@@ -110,7 +110,9 @@ def _plane_picker(visit: Visit, names: list[str]) -> None:
 def _descent(visit: Visit) -> None:
     settings, problem = visit.wanted, visit.shown.problem
     choose(visit, "optimizer", "Optimizer", OPTIMIZER_LABELS)
-    sizes = [size for size in (1, 2, 5, 10, 20, 32, 64, 128, 256, 1024) if size < len(problem.y)]
+    sizes = [
+        size for size in (1, 2, 5, 10, 20, 32, 64, 128, 256, 1024) if size < len(problem.y) or size == settings.batch
+    ]
     choose(
         visit,
         "batch",

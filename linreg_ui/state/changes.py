@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from linreg_ui.state.settings import STAGES, Settings, defaults
+from linreg_ui.state.settings import GENERATED, STAGES, Settings, defaults
 
-_READING = {name for name, stage in STAGES.items() if stage == "read"}
+_READING = {name for name, stage in STAGES.items() if stage == "read"} - {"missing"}
 _OTHER_COLUMNS = {"separator", "header", "encoding", "sheet"}
 _OTHER_AXES = _READING | {"x", "y", "logx", "logy", "features"}
 _OTHER_PARAMETERS = _OTHER_AXES | {"degree", "origin"}
@@ -31,13 +31,15 @@ def revise(settings: Settings, **values: Any) -> Settings:
         settings = with_source(settings, values["data"])
     changed = {name for name, value in values.items() if value != getattr(settings, name)}
     knock_on: dict[str, Any] = {"auto": tuple(name for name in settings.auto if name not in values)}
-    if any(STAGES[name] not in ("run", "view") for name in changed):
-        knock_on |= dict.fromkeys(settings.auto)
+    stages = {STAGES[name] for name in changed}
+    if "start" in changed or stages - {"run", "view"}:
+        new_rows = stages & {"generate", "read", "design"}
+        knock_on |= {name: None for name in settings.auto if name != "test" or new_rows}
     if changed & _OTHER_COLUMNS:
         knock_on |= {"x": None, "y": None, "test": None}
     if "features" in changed:
         knock_on |= {"x": None, "y": None}
-    if changed & (_OTHER_AXES | {"seed"}):
+    if changed & _OTHER_AXES or ("seed" in changed and settings.data in GENERATED):
         knock_on["edits"] = ()
     if changed & _OTHER_PARAMETERS:
         knock_on |= {"lr": None, "plane": ()}

@@ -19,7 +19,8 @@ from linreg_ui.state.spelling import COORDINATE, EDITS, FLAG, Spelling, choice, 
 Stage = Literal["generate", "read", "design", "objective", "method", "run", "view"]
 MOST_PINS = 3
 ANSCOMBE = ("anscombe1", "anscombe2", "anscombe3", "anscombe4")
-SOURCES = ("line", "many", "one-feature", "three-features", *ANSCOMBE, "tips", "iris", "gapminder", "file")
+GENERATED = ("line", "many")
+SOURCES = (*GENERATED, "one-feature", "three-features", *ANSCOMBE, "tips", "iris", "gapminder", "file")
 TABS = ("results", "data", "mathematics", "compare", "surface")
 COMPARISONS = ("race", "rates", "scaling", "ridge", "degree", "solvers")
 
@@ -103,8 +104,8 @@ class Settings:
     decay: float = _setting(0.0, number(0, 100), "method")
     lr: float | None = _setting(None, number(1e-300, 1e300), "run")
     steps: int | None = _setting(None, whole(1, MOST_STEPS), "run")
-    auto: tuple[str, ...] = _setting((), joined(choice("lr", "steps"), 2), "run")
-    """Which of the two were worked out, and so are worked out again when the problem changes."""
+    auto: tuple[str, ...] = _setting((), joined(choice("lr", "steps", "test"), 3), "run")
+    """Which of these were worked out, and so are worked out again when the problem changes."""
     start: tuple[float, ...] = _setting((), joined(COORDINATE, MAX_FEATURES + 1), "run")
     pin: tuple[RunSpec, ...] = _setting(
         (), repeated(Spelling(_read_pin, _write_pin, "a run such as lr_0.1~steps_200"), MOST_PINS), "run"

@@ -199,3 +199,11 @@ def test_large_input_is_neither_copied_nor_changed(twins):
 def test_importing_the_core_leaves_pandas_alone():
     code = "import sys, linreg_core; print({'pandas', 'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("solver", [fit_closed_form, fit_gradient_descent])
+def test_a_frames_columns_are_matched_by_name(solver):
+    X, y = random_problem(0)
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+    fit = solver(frame, y)
+    assert_allclose(fit.predict(frame[["c", "a", "b"]]), fit.predict(X))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linreg_core import curvature, fit_closed_form, fit_gradient_descent
+from linreg_core import curvature, fit_closed_form, fit_gradient_descent, generate_line
 from linreg_core.gradient_descent import run
 from linreg_core.many_rates import remaining_error, sweep
 from linreg_core.objective import make_objective
@@ -173,6 +173,23 @@ def test_many_rates_at_once_equal_single_runs(optimizer):
         blended = objective.optimum + share * (directions @ (start - objective.optimum)) @ directions
         assert_allclose(blended, single.path[at], atol=1e-9)
         assert single.settled == (None if np.isnan(step) else step)
+
+
+@pytest.mark.parametrize(
+    ("shift", "options", "status"),
+    [
+        (0, {"lr": 1, "decay": 0.01}, "diverged"),
+        (0, {"lr": 0.5, "decay": 0.1}, "converged"),
+        (0, {"lr": 0.3, "batch_size": 5, "optimizer": "momentum", "steps": 400}, "diverged"),
+        (100, {"batch_size": 10}, "unfinished"),
+        (0, {"lr": 1, "optimizer": "adam", "steps": 40}, "unfinished"),
+        (0, {"lr": 1, "optimizer": "adam", "steps": 120}, "unfinished"),
+        (0, {"lr": 0.2, "optimizer": "rmsprop"}, "hovering"),
+    ],
+)
+def test_where_no_limit_is_exact_the_status_follows_what_happened(shift, options, status):
+    data = generate_line()
+    assert fit_gradient_descent(data.X + shift, data.y, **options).status == status
 
 
 def test_without_an_intercept_the_first_column_stays_zero():

@@ -133,3 +133,13 @@ def test_suggestions_avoid_identifiers_constants_gaps_and_twins():
     ]
     assert suggest(columns) == ("weight", ("cm", "group", "flag"))
     assert suggest([column("week", range(1, 21)), column("sales", a[:20])]) == ("sales", ("week",))
+
+
+def test_suggestions_tell_identifiers_from_measurements_by_name_and_values():
+    a, b, c = np.random.default_rng(0).normal(size=(3, 60))
+    x, y = column("hours", a), column("score", b)
+    for name in ("Student No", "Serial No.", "customerid", "postal_code"):
+        assert suggest([x, y, column(name, range(1001, 1061))]) == ("score", ("hours",))
+    assert suggest([column("Body Mass Index", c), x, y]) == ("score", ("Body Mass Index", "hours"))
+    assert suggest([column("sparse", np.where(c > -0.2, c, np.nan)), x, y]) == ("score", ("hours",))
+    assert suggest([column("day", np.arange(60) * DAY, "date"), y, column("holiday", c > 1)])[1] == ("day", "holiday")

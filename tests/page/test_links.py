@@ -3,6 +3,7 @@ import json
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -89,7 +90,8 @@ def test_settings_survive_a_link_exactly(settings):
 def test_an_automatic_rate_is_stored_as_its_value_and_follows_later_changes():
     visit = visit_of("v=1&lr=0.05&steps=70&auto=lr_steps")
     assert (visit.shown.trace.spec.lr, visit.shown.trace.spec.steps) == (0.05, 70)
-    assert visit_of("v=1&lr=0.05&steps=70&auto=lr_steps", centre=9.0).shown.trace.status == "converged"
+    assert visit_of(urlencode(visit_of().link_query(), True), centre=9.0).shown.trace.status == "converged"
+    assert visit_of("v=1&lr=0.05&steps=70&auto=lr_steps", centre=9.0).shown.settings.lr == 0.05
     assert visit_of("lr=0.05", centre=9.0).shown.trace.status == "diverged"
 
 

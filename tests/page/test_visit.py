@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linreg_ui.derivation import Derivation
 from linreg_ui.lab.results import closed_form_parameters, descent_parameters, scores
 from linreg_ui.lab.trace import shown_steps
 from linreg_ui.player.pacing import timetable
@@ -69,6 +70,8 @@ def test_every_public_file_converges_with_no_further_click():
         ("lr=0.7&optimizer=momentum", "above a rate of 0.609"),
         ("batch=5", "Hovers in the noise"),
         ("batch=5&lr=2", "Diverges, because"),
+        ("batch=10&centre=100", "standardise the features"),
+        ("data=tips&ridge=1000000", "lower the ridge"),
         ("centre=1000", "standardise the features"),
         ("data=many&correlation=0.99999&scaling=standardised", "nearly repeat"),
         ("data=many&duplicate=1", "one of many equally good answers"),
@@ -138,3 +141,17 @@ def test_a_rate_change_reuses_everything_else():
     visit.change(lr=0.2)
     visit.refresh()
     assert all(part is before[name] for name, part in lasting_parts(visit.shown, visit.bench).items())
+
+
+def test_what_was_entered_outlasts_changes_that_do_not_concern_it():
+    assert visit_of("data=tips&edits=3", seed=1).shown.settings.edits
+    visit = visit_of("batch=32", rows=20)
+    assert (visit.shown.trace.spec.batch, visit.shown.settings.test) == (None, 0)
+    visit.change(rows=100)
+    visit.refresh()
+    assert (visit.shown.trace.spec.batch, visit.shown.settings.test) == (32, 0.2)
+
+
+def test_the_normal_equation_shows_small_entries_beside_huge_ones():
+    products = Derivation(experiment_of("data=gapminder&x=pop&logx=0&scaling=raw&steps=5")).normal_equation()
+    assert "& 1363 " in products.formulas[1]
