@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from .grid import Grid, Indices, Mask, Strings, equals, mask, matches, may_hold
-from .spellings import COMMENT, MISSING, RULE, kind_of
+from .spellings import COMMENT, EXCUSE, MISSING, RULE, kind_of
 
 _SUMMARY = re.compile(
     r"(?i)\W*(?:(?:grand |sub-?)?totals?|sums?|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого"
@@ -97,7 +97,7 @@ def _footer_start(grid: Grid, value_columns: list[int]) -> int:
         if not cells:
             continue
         column, label = cells[0][0], cells[0][1][:200]
-        kinds = [kind_of(rows[i][j]) for j in value_columns]
+        kinds = ["gap" if j > column and EXCUSE.fullmatch(rows[i][j]) else kind_of(rows[i][j]) for j in value_columns]
         words = kinds.count("text")
         values = len(kinds) - words - kinds.count("gap")
         set_apart = not any(any(row) for row in rows[max(0, i - 1) : i]) and i > 0

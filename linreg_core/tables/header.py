@@ -10,11 +10,12 @@ import numpy as np
 
 from .grid import Grid, main_block
 from .model import NO_NUMBERS, TableError
-from .spellings import COMMENT, RULE, UNIT, Kind, kind_of
+from .spellings import COMMENT, EXCUSE, RULE, UNIT, Kind, kind_of
 
 _SAMPLE_ROWS = 400
 _UNIT_CELL = re.compile(rf"[\[(].*[\])]|<\w+>|(?:{UNIT})(?:[/· ](?:{UNIT}))*|[-–]|(?i:[ymd/.-]{{8,10}}|text)")
 _SPOILED_NUMBER = re.compile(r"^\W*\d|^[a-z.]+ -?\d")
+_DETAIL = re.compile(r"(?i).*:|title|author|source|report|project|table|notes?|exported|generated|created")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class _Sample:
     def __init__(self, grid: Grid, first: int) -> None:
         rows = grid[first : first + max(30, min(_SAMPLE_ROWS, 20_000 // len(grid.columns)))].rows()
         self.rows = {i: row for i, row in enumerate(rows, first) if any(row) and not re.match(RULE, "".join(row)[:200])}
+        self.ruled = [i for i, row in enumerate(rows, first) if re.fullmatch(r"(?::?-+:? ){2,}", _spread(row))]
         self.kinds = {i: [kind_of(cell) for cell in row] for i, row in self.rows.items()}
         valued = [i for i, kinds in self.kinds.items() if "number" in kinds or "date" in kinds]
         blocks = np.split(list(self.rows), np.flatnonzero(np.diff(list(self.rows)) > 1) + 1) if valued else []
@@ -80,13 +82,39 @@ class _Sample:
         return (self.is_wide(i) or over_index) and self.tally(i)[1] > 0
 
     def is_units(self, i: int) -> bool:
-        cells = [cell for cell in self.rows[i] if cell]
-        known = sum(bool(_UNIT_CELL.fullmatch(cell[:60])) for cell in cells)
+        cells = [(column, cell) for column, cell in enumerate(self.rows[i]) if cell]
+        known = [column for column, cell in cells if _UNIT_CELL.fullmatch(cell[:60])]
         values, words = self.tally(i)
-        return not values and words > 0 and known * 2 >= len(cells)
+        # Over text, "A" or "m" is a label rather than a unit.
+        convinces = any(column in self.expected or not self.rows[i][column].isalpha() for column in known)
+        return not values and words > 0 and len(known) * 2 >= len(cells) and convinces and not self.is_excused(i)
 
     def is_only_words(self, i: int) -> bool:
-        return self.tally(i)[1] == len(self.expected) > 1 and not {"number", "date"} & set(self.kinds[i])
+        only_words = self.tally(i)[1] == len(self.expected) > 1 and not {"number", "date"} & set(self.kinds[i])
+        return only_words and not self.is_excused(i)
+
+    def is_excused(self, i: int) -> bool:
+        """Every word that stands in place of a value is a usual one, or recurs in the data."""
+        words = [(column, self.rows[i][column]) for column in self.expected if self.kinds[i][column] == "text"]
+        data = [self.rows[j] for j in self.typical if j > i]
+        return bool(words) and all(EXCUSE.fullmatch(w[:60]) or any(row[c] == w for row in data) for c, w in words)
+
+    def is_spoiled_data(self, i: int, upper: int, spaced: bool) -> bool:
+        """Whether row `i` is data with words for values, under the names in row `upper`."""
+        row, names = self.rows[i], self.rows[upper]
+        if self.tally(upper)[1] < len(self.expected) - (not names[0]) or _DETAIL.fullmatch(names[0][:60]):
+            return False
+        labels = sorted(self.used - set(self.expected))
+        if not all(any(_shape(self.rows[j][c]) == _shape(row[c]) for j in self.typical if j != i) for c in labels):
+            return self.is_excused(i) and _shape(row[labels[0]]) != _shape(row[min(self.expected)])
+        if self.is_excused(i):
+            return True
+        if self.tally(i)[0]:
+            return not self._counts(i) and self.tally(i)[0] >= self.tally(i)[1]
+        # Names share a style, and a title has several words.
+        in_one_style = len({cell[0].isupper() for cell in row if cell}) == 1
+        may_be_title = spaced or " " in names[0] or not names[0] or upper < i - 1
+        return bool(labels) and len(self.expected) == 1 and not (in_one_style and may_be_title)
 
     def merit(self, i: int) -> float:
         """Names are distinct, stand over the data, and do not look like it."""
@@ -117,9 +145,28 @@ class _Sample:
             lone_year = "text" in self.kinds[i] and 1950 < numbers[0] < 2050 and numbers[0] != 2000
             could_be_years = min(steps) > 0 if steps else lone_year
             return could_be_years and not any(re.fullmatch(r"[1-3]\d{3}", cell) for cell in later)
-        over_fractions = len(numbers) > 2 and sum("." in cell for cell in later) >= 0.9 * len(later)
+        over_fractions = len(numbers) > 1 and sum("." in cell for cell in later) >= 0.9 * len(later)
+        if len(numbers) == 2:
+            over_fractions &= len(self.used) == 2 and not self._may_start_series(i)
         unnamed_index = len(numbers) > 1 and not self.rows[i][0] and 0 in self.expected
         return (over_fractions or unnamed_index) and numbers == list(range(len(numbers)))
+
+    def _may_start_series(self, i: int) -> bool:
+        """Many a curve starts at the point 0, 1 and goes on in even steps."""
+        try:
+            steps = np.diff([float(row[min(self.used)]) for j, row in self.rows.items() if i <= j < i + 4])
+        except ValueError:
+            return False
+        return len(steps) < 3 or bool(np.allclose(steps, steps[0], rtol=0.02))
+
+
+def _spread(row: list[str]) -> str:
+    return "".join(f"{cell} " for cell in row if cell)
+
+
+def _shape(cell: str) -> tuple[bool, ...]:
+    """Enough of a cell's spelling to tell "Al" and "S01" from "name"."""
+    return cell[:1].isupper(), cell.isupper(), any(map(str.isdigit, cell[:60]))
 
 
 def find_head(grid: Grid, header_row: int | None) -> Head:
@@ -139,7 +186,9 @@ def find_head(grid: Grid, header_row: int | None) -> Head:
             return Head(header, None, header + 1, [])
     start = _first_data_row(sample)
     if header_row is None:
-        header = _choose_header(sample, start, spaced=grid.separator == "spaces")
+        header = _markdown_header(sample, start) if grid.separator == "pipe" else None
+        if header is None:
+            header = _choose_header(sample, start, spaced=grid.separator == "spaces")
     if header is None:
         # A first row with gaps is still data, unlike a title.
         accepts = sample.is_wide if header_row == 0 else sample.may_be_data
@@ -166,11 +215,25 @@ def _first_data_row(sample: _Sample) -> int:
     return start
 
 
+def _markdown_header(sample: _Sample, start: int) -> int | None:
+    """The row that opens a table and has a ruled line below it, whatever it holds."""
+    for i in reversed([rule - 1 for rule in sample.ruled if rule - 1 <= start and rule - 1 in sample.rows]):
+        opens = i - 1 not in sample.rows or not sample.is_wide(i - 1)
+        all_ruled = i + 3 in sample.ruled and sample.is_data(i)
+        if opens and not all_ruled and (sample.is_wide(i) or sample.is_names(i)):
+            return i
+    return None
+
+
 def _choose_header(sample: _Sample, start: int, spaced: bool) -> int | None:
     above = [i for i in sample.rows if i < start and sample.is_names(i)]
     above = [i for i in above if not re.match(COMMENT + " ", sample.rows[i][0] + "_")] or above
     if not above:
         return start if start in sample.rows and sample.is_numbered_names(start) else None
+    for upper in above[-20:-1]:
+        if all(sample.is_spoiled_data(i, upper, spaced) for i in above if i > upper):
+            above = above[: above.index(upper) + 1]
+            break
     # Only the rows that touch the last candidate compete: anything higher is a title.
     block = [i for i in above if all(j in sample.rows for j in range(i, above[-1]))][-6:]
     if len(block) > 1 and sample.is_units(block[-1]):

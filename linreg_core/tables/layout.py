@@ -34,6 +34,8 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         notes = grid[: head.header].skipped("text above the table")
 
         notes.append(f"The column names are in {grid.noun} {header_row}.")
+        if names == ["0", "1"]:
+            notes.append("“0” and “1” are taken as names, as pandas writes them. If they are data, choose no header.")
         notes += grid[head.header + 1 : head.start].skipped("the units below the names")
 
     body, skipped = keep_data_rows(grid[head.start :], names, head.value_columns)

@@ -8,6 +8,11 @@ MISSING = (
     r"|not available|\\n|[-+]?(?:inf|infinity|∞)|[-–—−?*._#:…]+|err:\d+"
     r"|#(?:n/a|n/?v|n/d|div/0|value|ref|name|num|null|spill|calc|error|wert|zahl|bezug|valeur|¡?valor)[!?]?)$"
 )
+# Written in place of a measurement. Unlike a missing marker, such a word may also name a column.
+EXCUSE = re.compile(
+    r"(?i)[<>≤≥].*\d|<? ?(?:b?[dq]l|b?lo[dq]|mdl)|n[dmrst]|tb[acd]|dn[fsq]|dq|tntc|trace|absent|sick|excused|pending"
+    r"|closed|void|invalid|error|failed|lost|refused|withheld|suppressed|(?:not|did not|below|no) \w+(?: \w+)?"
+)
 RULE = r"^[-=:+_─━┼ ]*[-=_─━][-=:+_─━┼ ]*$"
 COMMENT = r"^(?:#|//|%)"
 

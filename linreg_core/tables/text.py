@@ -18,6 +18,8 @@ _FILLER = b" \t\n,;"
 _BLANKS = " \t\n\u00a0\u200b\u202f\u3000\ufeff"
 # A spreadsheet that opened a CSV file as one column saves each line as one quoted cell.
 _QUOTED_LINES = re.compile(rb'(?:"(?=[^\n]*[,;\t])(?:[^"\n]|"")*+"\n){3}')
+_MARKDOWN = re.compile(rb"(?m)\A\||^[ |:]*-[-: ]*\|[-:| ]*$")
+_EMPHASIS = re.compile(rb"(?<![^|\n]) *[*_`]{1,4}((?=[^*_`|\n]{0,4}\d)[^*_`|\n]+)[*_`]{1,4}(?= *[|\n]| \w|%)")
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF-",
     "JSON": rb'\s*(\{\s*"|\[\s*[\[{])',
@@ -38,6 +40,8 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, lis
         data = data[1:].removesuffix(b'"\n').replace(b'"\n"', b"\n").replace(b'""', b'"') + b"\n"
     if data.startswith(b"|"):
         data = data.replace(rb"\|", "¦".encode())  # Markdown's way to write a bar inside a cell
+    if _MARKDOWN.search(data, 0, 4096) and any(mark in data for mark in (b"*", b"_", b"`")):
+        data = _EMPHASIS.sub(rb"\1", data)
     wanted = options.separator
     if hint := re.match(rb'"?sep=(.)"?[,;]*\n', data):
         wanted = wanted or next((name for name, mark in DELIMITERS.items() if mark.encode() == hint[1]), None)

@@ -122,6 +122,55 @@ def test_header_and_rows_are_told_apart(text, expected):
     assert cells(text) == expected
 
 
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("rows", [3, 27])
+@pytest.mark.parametrize(
+    ("names", "first", "label"),
+    [
+        ("name,score", "Al,absent", "Bo"),
+        ("Name,Score", "Al,Absent", "Bo"),
+        ("name,score", "Al,abroad", "Bo"),
+        ("site,conc", "A,BDL", "B"),
+        ("site,conc", "A,<0.5", "B"),
+        ("x,y", "1,abroad", "2"),
+        ("x,y", "ND,ND", "2"),
+    ],
+)
+def test_word_in_the_first_row_leaves_it_data(names, first, label, rows, separator):
+    text = f"{names}\n{first}\n" + "".join(f"{label},{70 + i}\n" for i in range(rows))
+    table = cells(text.replace(",", separator))
+    assert list(table) == names.split(",")
+    assert table[names.split(",")[1]] == [None, *range(70, 70 + rows)]
+
+
+@pytest.mark.parametrize("title", ["Class results, spring", "Author,Bob", "Teacher:,Ng", "Results,Spring\n"])
+@pytest.mark.parametrize("names", ["name,score", "Name,Score", "name,absent"])
+def test_two_cell_title_is_not_the_header(title, names):
+    assert list(cells(f"{title}\n{names}\nAl,60\nBo,70\nCy,80")) == names.split(",")
+
+
+def test_rows_below_a_detection_limit_are_kept():
+    table = cells("site,Pb,Cd\nA,BDL,BDL\n" + "B,1.2,3\n" * 4 + "C,BDL,BDL\n")
+    assert table["site"] == list("ABBBBC")
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("**2.5**", 2.5), ("`2.5`", 2.5), ("*-2.5*", -2.5), ("__2.5__", 2.5), ("abroad", None), ("***", None)],
+)
+@pytest.mark.parametrize("names", [("x", "y"), ("10", "20")])
+def test_ruled_line_settles_a_markdown_header(names, cell, value):
+    text = f"Results\n\n| {' | '.join(names)} |\n|---|---|\n| 1 | {cell} |\n| 2 | **3.5** |\n| 3 | 4.5 |\n"
+    assert cells(text) == {names[0]: [1, 2, 3], names[1]: [value, 3.5, 4.5]}
+
+
+def test_zero_and_one_are_names_unless_they_start_a_series():
+    assert list(cells("0,1\n0.37,2.5\n0.95,4.1\n0.73,3.3")) == ["0", "1"]
+    assert list(cells("0,1\n0.0,2.5\n0.5,4.1\n1.0,3.3")) == ["0", "1"]
+    assert cells("0,1\n0.5,1.65\n1.0,2.72\n1.5,4.48")["Column 2"] == [1, 1.65, 2.72, 4.48]
+    assert cells("0,1\n7,3\n2,5\n4,4")["Column 1"] == [0, 7, 2, 4]
+
+
 def test_options_override_the_decisions():
     assert cells("1,2\n3,4\n5,6", header_row=1) == {"1": [3, 5], "2": [4, 6]}
     assert cells("x,y\n1,2\n3,4", header_row=0) == {"Column 1": [None, 1, 3], "Column 2": [None, 2, 4]}
