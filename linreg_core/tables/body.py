@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from .grid import Grid, Indices, Mask, Strings, equals, mask, matches, may_hold
-from .spellings import COMMENT, EXCUSE, MISSING, RULE, kind_of
+from .spellings import ACCOUNTING_ZERO, COMMENT, EXCUSE, MISSING, RULE, kind_of
 
 _SUMMARY = re.compile(
     r"(?i)\W*(?:(?:grand |sub-?)?totals?|sums?|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого"
@@ -81,7 +81,7 @@ def _is_comment(cells: Strings) -> Mask:
 
 def _words(cells: Strings) -> Strings:
     """The cells, blanked where they are missing or start like a value."""
-    return pc.if_else(matches(cells, MISSING) | matches(cells, r"^[^\pL]*\d"), "", cells)
+    return pc.if_else(matches(cells, MISSING) | matches(cells, rf"^[^\pL]*\d|{ACCOUNTING_ZERO}"), "", cells)
 
 
 def _count(columns: list[Strings], pattern: str) -> Indices:

@@ -93,9 +93,9 @@ def _read_column(name: str, written: Strings, stored: Mask | None, body: Grid) -
 
     option: Option = "date_order"
     if _is_compact_date(name, present):
-        readings = read_dates(pc.replace_substring_regex(cells, r"^(\d{4})(\d\d)", r"\1-\2-"))
+        readings = read_dates(pc.replace_substring_regex(cells, r"^(\d{4})(\d\d)", r"\1-\2-"), name)
     elif kinds["date"] > kinds["number"]:
-        readings = read_dates(cells)
+        readings = read_dates(cells, name)
     else:
         option, readings = "decimal", _read_numbers(cells, stored)
     unread = np.isnan(next(iter(readings.values.values()))) & mask(cells.is_valid())
@@ -108,7 +108,8 @@ def _read_column(name: str, written: Strings, stored: Mask | None, body: Grid) -
         what = f"{count(int(unread.sum()), 'cell')} ({places(body.noun, body.lines[unread])})"
         what += f" could not be read as {'a number' if option == 'decimal' else 'a date'}, such as {quote(first)}"
         if unread.sum() > (1 - _READABLE_SHARE) * (len(present) - gaps.sum()):
-            notes = [f"{note[:-1]}, so it stays text." for note in notes if "mixes units" in note]
+            causes = [remark for remark in readings.remarks if remark.startswith(("mixes units", "needs"))]
+            notes = [f"{quote(name)} {cause}, so it stays text." for cause in causes]
             notes = (notes or [f"{quote(name)} stays text: {what}."]) + _gap_notes(name, written, cells)
             return _Column(name, cells, notes)
         notes.append(f"In {quote(name)}, {what}. Such cells count as missing.")

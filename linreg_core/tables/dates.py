@@ -1,20 +1,22 @@
-"""Read a column of cells as dates, under both orders of day and month where they differ."""
+"""Read a column of cells as dates or times, under both orders of day and month where they differ."""
+
+import re
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Indices, Strings, equals, matches
+from .grid import Indices, Mask, Strings, equals, matches, quote
 from .numerals import Readings
-from .spellings import DATES, MONTHS
+from .spellings import CLOCK, DATES, MONTHS, SHORT_MONTH
 
 Moments = NDArray[np.datetime64]
 _NO_DATE = np.datetime64("NaT", "us")
 
 
-def read_dates(cells: Strings) -> Readings:
-    """Cells that are not dates become NaT."""
+def read_dates(cells: Strings, name: str) -> Readings:
+    """Cells that are not dates become NaT. The column's name may say what 9:05 means."""
     try:
         pc.cast(cells[:200], pa.timestamp("us"))
         iso = pc.cast(cells, pa.timestamp("us")).to_numpy(zero_copy_only=False)
@@ -23,13 +25,19 @@ def read_dates(cells: Strings) -> Readings:
         pass
     encoded = pc.dictionary_encode(cells.fill_null(""))
     spellings, rows = encoded.dictionary, encoded.indices.to_numpy()
+    if matches(spellings[:1000], CLOCK).any():  # a workbook turns times from 24:00 on into days of January 1900
+        spellings = pc.replace_substring_regex(spellings, r"^(1900-01-\d\d)$", r"\1 00:00:00")
+        spellings = pc.replace_substring_regex(spellings, r"^1900-01-(\d\d) ", r"\1 days ")
+    if (timed := matches(spellings, CLOCK))[rows].sum() * 2 > matches(spellings, r"\d")[rows].sum():
+        return _read_times(spellings, timed, rows, name)
     day_first, month_first = np.full((2, len(spellings)), _NO_DATE)
     remarks = set()
+    if (short := matches(spellings, SHORT_MONTH)).any():
+        spellings, remarks = _complete_months(spellings, short)
     for pattern in DATES:
         if not (found := matches(spellings, pattern)).any():
             continue
-        groups = pc.extract_regex(spellings.filter(found), pattern)
-        parts = dict(zip(groups.type.names, groups.flatten(), strict=True))
+        parts = _parts(spellings.filter(found), pattern)
         if "first" in parts:
             first, other = _integers(parts, "first"), _integers(parts, "other")
             day_first[found], month_first[found] = (_moments(parts, other, first), _moments(parts, first, other))
@@ -55,8 +63,56 @@ def read_dates(cells: Strings) -> Readings:
     )
 
 
+def _complete_months(spellings: Strings, short: Mask) -> tuple[Strings, set[str]]:
+    """Spell Jan-23 as a full date, unless the rows lie closer together with 23 as a day."""
+    parts = _parts(spellings.filter(short), SHORT_MONTH)
+    month, number = _months(parts), _integers(parts, "number")
+    example = quote(spellings[int(short.argmax())].as_py())
+    remarks = set()
+    if number.min() >= 1 and number.max() <= 31:
+        months, days = np.abs(np.diff(12 * number + month)), np.abs(np.diff(30.5 * month + number))
+        closer_as_days = len(days) and np.median(np.minimum(days, 366 - days)) < np.median(months)
+        if closer_as_days or matches(parts["number"], r"^\d$").any():
+            return spellings, {f"needs four-digit years, since {example} may be a day without a year"}
+        remarks.add(f"has dates such as {example}, read as a month and a year, not as a day of the month")
+    return pc.replace_substring_regex(spellings, SHORT_MONTH, r"1 \1 \2"), remarks
+
+
+def _read_times(spellings: Strings, timed: Mask, rows: Indices, name: str) -> Readings:
+    """Times of day and durations, counted from the start of 1970."""
+    parts = _parts(spellings.filter(timed), CLOCK)
+    lead, middle, last, days = (_integers(parts, part) for part in ("lead", "middle", "last", "days"))
+    has_half, has_fraction = ~equals(parts["half"], ""), ~equals(parts["fraction"], "")
+    lead = np.where(has_half, lead % 12 + 12 * matches(parts["half"], "[pP]"), lead)
+    seconds = 3600 * lead + 60 * middle + last
+    remarks = ["holds times of day or durations, counted from 0:00"]
+    if (short := equals(parts["last"], "") & ~has_half).any():
+        named_hours = re.search(r"(?i)hour|\bhrs?\b|\bh\b|h:mm", name)
+        named_minutes = re.search(r"(?i)\b(?:min|mins|minutes|lap|pace|split)\b|m:ss", name.replace("_", " "))
+        in_minutes = has_fraction[short].any() or (not named_hours and (named_minutes or lead[short].max() > 24))
+        seconds = np.where(short, seconds // 60, seconds) if in_minutes else seconds
+        example = quote(spellings.filter(timed)[int(short.argmax())].as_py())
+        meant, other = ("minutes:seconds", "hours:minutes")[:: 1 if in_minutes else -1]
+        remarks.append(f"has times such as {example}, read as {meant}, not as {other}")
+    fraction = np.asarray(pc.cast(pc.binary_join_element_wise("0", parts["fraction"], ""), pa.float64()))
+    elapsed = 86_400 * days + np.where(equals(parts["sign"], ""), 1, -1) * (seconds + fraction)
+    moments = np.full(len(spellings), _NO_DATE)
+    if not (matches(spellings, r"^\d+:\d+$") & ~timed).any():  # beside 1:100, 1:10 is a ratio
+        moments[timed] = np.round(elapsed * 1e6).astype("datetime64[us]")
+    values = moments[rows]
+    steps = np.diff(values[~np.isnat(values)]) / np.timedelta64(1, "h")
+    if (steps < 0).any() and (steps[steps < 0] < -12).all():
+        remarks.append("seems to pass midnight, where its times start again. Add the date to keep them in order")
+    return Readings({"month_first": values, "day_first": values}, remarks=remarks)
+
+
+def _parts(cells: Strings, pattern: str) -> dict[str, Strings]:
+    groups = pc.extract_regex(cells, pattern)
+    return dict(zip(groups.type.names, groups.flatten(), strict=True))
+
+
 def _integers(parts: dict[str, Strings], name: str, default: int = 0) -> Indices:
-    cells = parts.get(name, pa.repeat("", len(parts["year"])))
+    cells = parts.get(name, pa.repeat("", len(next(iter(parts.values())))))
     return np.asarray(pc.cast(pc.if_else(equals(cells, ""), str(default), cells), pa.int64()))
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .grid import Mask, Strings, equals, listing, mask, matches, may_hold, quote
-from .spellings import COMMA_DIGITS, LOOKALIKES, NUMBER, POINT_DIGITS, UNIT
+from .spellings import ACCOUNTING_ZERO, COMMA_DIGITS, LOOKALIKES, NUMBER, POINT_DIGITS, UNIT
 
 Floats = NDArray[np.float64]
 # A bare number beside one of these may be on another scale.
@@ -52,12 +52,16 @@ def written_numbers(cells: Strings) -> Readings:
         return Readings(values, {"comma"} if swapped.evidence else set())
     encoded = pc.dictionary_encode(cells.fill_null(""))
     spellings, rows = _to_ascii(encoded.dictionary), encoded.indices.to_numpy()
+    if has_dashes := matches(spellings, ACCOUNTING_ZERO).any():
+        spellings = pc.replace_substring_regex(spellings, ACCOUNTING_ZERO, r"\1\2 0")
     digits, sign, units = _take_apart(spellings)
     is_point, is_comma = matches(digits, POINT_DIGITS), matches(digits, COMMA_DIGITS)
     agrees, remarks = _agree_on_unit(units, np.bincount(rows, minlength=len(digits)) * (is_point | is_comma), digits)
     is_point, is_comma = is_point & agrees, is_comma & agrees
     point, comma = sign * _value(digits, is_point, ".", ","), sign * _value(digits, is_comma, ",", ".")
     evidence = {mark for mark, only in (("point", is_point > is_comma), ("comma", is_comma > is_point)) if only.any()}
+    if has_dashes:
+        remarks.append("has a dash for an amount of money, read as 0")
     if len(evidence) == 2:
         remarks.append("mixes decimal points and decimal commas, so each cell is read by its own mark")
     return Readings(

@@ -17,7 +17,6 @@ from .model import MAX_COLUMNS, Separator
 from .spellings import RULE, kind_of
 
 DELIMITERS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}
-_TIME_OF_DAY = re.compile(r"\d\d?(:\d\d){1,2}(\.\d+)?")
 _SAMPLE_BYTES = 40_000
 
 
@@ -84,7 +83,7 @@ def _split(text: bytes, delimiter: str) -> list[list[str]]:
 
 
 def _is_value(cell: str) -> bool:
-    return kind_of(cell) in ("number", "date") or bool(_TIME_OF_DAY.fullmatch(cell))
+    return kind_of(cell) in ("number", "date")
 
 
 def _judge(sample: bytes, separator: Separator, delimiter: str, prepare: Callable[[bytes], bytes]) -> Dialect:

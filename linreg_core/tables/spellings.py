@@ -19,10 +19,11 @@ COMMENT = r"^(?:#|//|%)"
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿₫₱₦]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?)"
 _LETTER = r"A-Za-zµμΩ°℃℉㎡Å$€£¥₹₩₽₺₪%‰łčА-я"
 NUMBER = (
-    rf"^(?P<before>[-+(]? ?(?:{_CURRENCY} ?[-+(]? ?)?)"
+    rf"^(?P<before>[-+(]? ?(?:{_CURRENCY} *[-+(]? ?)?)"
     r"(?P<digits>(?:\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?:[eED][-+]?\d+)?)"
     rf"(?P<after>[-)]?) ?(?P<unit>(?:[{_LETTER}][{_LETTER}/^²³·.]{{0,11}}[23]?)?)(?P<last>[-)]?)$"
 )
+ACCOUNTING_ZERO = rf"^(?:({_CURRENCY}) *[-–]|[-–] *({_CURRENCY}))$"
 # Characters that stand for an ASCII one inside a number.
 LOOKALIKES = {
     **dict.fromkeys("−–‒‑－", "-"),
@@ -70,12 +71,21 @@ DATES = [
         rf"Q(?P<quarter>[1-4])[- ]{_FULL_YEAR}",
     )
 ]
+SHORT_MONTH = rf"(?i)^{_MONTH}[-/ ]?['’]?(?P<number>\d\d?)$"  # Jan-23, where 23 is a year or a day
+# A time of day or a duration. Python and pandas write long ones as "1 day, 2:00:00".
+CLOCK = (
+    r"(?i)^(?:(?P<days>-?\d{1,5}) days?,? \+?)?(?P<sign>-?)(?P<lead>\d{1,4}):(?P<middle>[0-5]\d)"
+    r"(?::(?P<last>[0-5]\d))?(?P<fraction>\.\d+)?(?:[^\w:]?(?P<half>[ap])\.?m\.?)?$"
+)
 
 Kind = Literal["gap", "number", "date", "text"]
 _TO_ASCII = str.maketrans(LOOKALIKES)
 _is_missing, _is_number = re.compile(MISSING).match, re.compile(NUMBER).match
 _is_digits = re.compile(f"{POINT_DIGITS}|{COMMA_DIGITS}").match
-_is_date = re.compile("(?i)" + "|".join(re.sub(r"\?P<\w+>", "?:", date[4:]) for date in DATES)).match
+_is_zero = re.compile(ACCOUNTING_ZERO).match
+_is_date = re.compile(
+    "(?i)" + "|".join(re.sub(r"\?P<\w+>", "?:", date[4:]) for date in (*DATES, SHORT_MONTH, CLOCK))
+).match
 
 
 def kind_of(cell: str) -> Kind:
@@ -87,4 +97,4 @@ def kind_of(cell: str) -> Kind:
     number = _is_number(cell.translate(_TO_ASCII))
     if number and _is_digits(number["digits"]) and not number["unit"].startswith("Q"):  # 2024 Q3
         return "number"
-    return "date" if _is_date(cell) else "text"
+    return "date" if _is_date(cell) else "number" if _is_zero(cell) else "text"

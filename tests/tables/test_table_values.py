@@ -26,6 +26,9 @@ def read(cells, separator="\t", beside=None, **options):
         (["1,5", "2.5"], [1.5, 2.5]),
         (["$1,200.50", "-$3", "$-4", "($5)", "$(6)", "0"], [1200.5, -3, -4, -5, -6, 0]),
         (["12,50 €", "-3,00 €"], [12.5, -3]),
+        ([" $-   ", " $1,200.50 ", " $(3.00)", " $   4.00 ", "$ -"], [0, 1200.5, -3, 4, 0]),
+        (["-   €", "12,50 €", "- €"], [0, 12.5, 0]),
+        (["$5", "-", "$6"], [5, nan, 6]),
         (["12%", "0.5 %"], [12, 0.5]),
         (["5 kg", "6.5kg", "7"], [5, 6.5, 7]),
         (["5 m", "6 m", "7"], [5, 6, 7]),
@@ -108,6 +111,52 @@ def test_dates(cell, expected):
     table = read([cell, "n/a", cell])
     assert table.frame["y"].tolist() == [pd.Timestamp(expected), pd.NaT, pd.Timestamp(expected)]
     assert table.questions == ()
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["Jan-23", "Feb-23", "Mar-23"], ["2023-01", "2023-02", "2023-03"]),
+        (["Sep 23", "Dec 23", "Mar 24"], ["2023-09", "2023-12", "2024-03"]),
+        (["Jan-98", "Jan-99", "Jan-00"], ["1998-01", "1999-01", "2000-01"]),
+    ],
+)
+def test_month_with_a_two_digit_year(cells, expected):
+    assert read(cells).frame["y"].tolist() == list(map(pd.Timestamp, expected))
+
+
+@pytest.mark.parametrize("cells", [["Jan-23", "Jan-24", "Jan-25"], ["Dec-31", "Jan-01"], ["Jan 5", "Feb 5"]])
+def test_days_without_a_year_stay_text(cells):
+    table = read(cells)
+    assert table.frame["y"].tolist() == cells
+    assert any("day without a year" in note for note in table.notes)
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds", "remark"),
+    [
+        (["09:00:00", "09:00:01.5"], [32400, 32401.5], "times of day"),
+        (["9:05", "24:00"], [32700, 86400], "read as hours:minutes"),
+        (["12:30 AM", "12:30 p.m.", "2:30\u202fPM"], [1800, 45000, 52200], "times of day"),
+        (["58:30", "1:02:10"], [3510, 3730], "read as minutes:seconds"),
+        (["1:02.5", "1:03"], [62.5, 63], "read as minutes:seconds"),
+        (["-0:00:30", "36:00:00", "2 days 00:00:01"], [-30, 129600, 172801], "durations"),
+        (["23:00", "0:00", "1:00"], [82800, 0, 3600], "midnight"),
+    ],
+)
+def test_times_count_from_the_start_of_1970(cells, seconds, remark):
+    table = read(cells)
+    assert (table.frame["y"] - pd.Timestamp(0)).dt.total_seconds().tolist() == seconds
+    assert any(remark in note for note in table.notes)
+
+
+def test_name_can_say_that_a_time_is_in_minutes():
+    assert read_table(b"pace,y\n5:30,1\n6:00,2", "a.csv").frame["pace"][0] == pd.Timestamp("1970-01-01 00:05:30")
+
+
+def test_ratios_are_not_times():
+    cells = ["1:10", "1:20", "1:40", "1:80"]
+    assert read(cells).frame["y"].tolist() == cells
 
 
 def test_impossible_date_is_missing():

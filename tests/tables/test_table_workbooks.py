@@ -5,7 +5,7 @@ import struct
 import subprocess
 import sys
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import openpyxl
@@ -114,6 +114,22 @@ def test_stored_values_beside_typed_ones():
     assert table.frame["day"].tolist() == [pd.Timestamp(2024, 3, *rest) for rest in ([4], [5, 6], [6])]
     assert table.frame["y"].fillna(0).tolist() == [1.234, 2.5, 0]
     assert any("#DIV/0!" in note for note in table.notes)
+
+
+def test_time_and_duration_cells():
+    rows = [["at", "took", "y"], [time(9), timedelta(minutes=5), 1], [time(14, 30), timedelta(hours=26), 2]]
+    frame = read_table(xlsx(Data=rows), "a.xlsx").frame
+    assert frame["at"].tolist() == [pd.Timestamp("1970-01-01 09:00"), pd.Timestamp("1970-01-01 14:30")]
+    assert frame["took"].tolist() == [pd.Timestamp("1970-01-01 00:05"), pd.Timestamp("1970-01-02 02:00")]
+
+
+def test_time_cell_past_midnight():
+    book = openpyxl.load_workbook(io.BytesIO(xlsx(Data=[["at", "y"], [0.75, 1], [1, 2], [1.25, 3]])))
+    for cell in book.active["A"][1:]:
+        cell.number_format = "h:mm"
+    book.save(buffer := io.BytesIO())
+    hours = (read_table(buffer.getvalue(), "a.xlsx").frame["at"] - pd.Timestamp(0)) / pd.Timedelta(hours=1)
+    assert hours.tolist() == [18, 24, 30]
 
 
 def shared_text_everywhere():
