@@ -15,6 +15,7 @@ from .spellings import COMMENT, EXCUSE, RULE, UNIT, Kind, kind_of
 _SAMPLE_ROWS = 400
 _UNIT_CELL = re.compile(rf"[\[(].*[\])]|<\w+>|(?:{UNIT})(?:[/· ](?:{UNIT}))*|[-–]|(?i:[ymd/.-]{{8,10}}|text)")
 _SPOILED_NUMBER = re.compile(r"^\W*\d|^[a-z.]+ -?\d")
+_USUAL_NAME = re.compile(r"(?i)name|id|label|group|category|type|item|product|sample|site|city|country|region|student")
 _DETAIL = re.compile(r"(?i).*:|title|author|source|report|project|table|notes?|exported|generated|created")
 
 
@@ -91,7 +92,19 @@ class _Sample:
 
     def is_only_words(self, i: int) -> bool:
         only_words = self.tally(i)[1] == len(self.expected) > 1 and not {"number", "date"} & set(self.kinds[i])
-        return only_words and not self.is_excused(i)
+        return only_words and not self.is_excused(i) and (self._in_one_style(i) or not self._has_data_labels(i))
+
+    def _in_one_style(self, i: int) -> bool:
+        return len({cell[0].isupper() for cell in self.rows[i] if cell}) == 1
+
+    def _has_data_labels(self, i: int) -> bool:
+        """The row's text cells are spelled like those in the data."""
+        labels = {column: self.rows[i][column] for column in self.used - set(self.expected)}
+        data = [self.rows[j] for j in self.typical if j != i]
+        return bool(labels) and all(
+            label and not _USUAL_NAME.fullmatch(label) and any(_shape(row[column]) == _shape(label) for row in data)
+            for column, label in labels.items()
+        )
 
     def is_excused(self, i: int) -> bool:
         """Every word that stands in place of a value is a usual one, or recurs in the data."""
@@ -105,16 +118,17 @@ class _Sample:
         if self.tally(upper)[1] < len(self.expected) - (not names[0]) or _DETAIL.fullmatch(names[0][:60]):
             return False
         labels = sorted(self.used - set(self.expected))
-        if not all(any(_shape(self.rows[j][c]) == _shape(row[c]) for j in self.typical if j != i) for c in labels):
+        if labels and not self._has_data_labels(i):
+            if _USUAL_NAME.fullmatch(row[labels[0]]):
+                return False
             return self.is_excused(i) and _shape(row[labels[0]]) != _shape(row[min(self.expected)])
         if self.is_excused(i):
             return True
         if self.tally(i)[0]:
             return not self._counts(i) and self.tally(i)[0] >= self.tally(i)[1]
         # Names share a style, and a title has several words.
-        in_one_style = len({cell[0].isupper() for cell in row if cell}) == 1
         may_be_title = spaced or " " in names[0] or not names[0] or upper < i - 1
-        return bool(labels) and len(self.expected) == 1 and not (in_one_style and may_be_title)
+        return bool(labels) and len(self.expected) == 1 and not (self._in_one_style(i) and may_be_title)
 
     def merit(self, i: int) -> float:
         """Names are distinct, stand over the data, and do not look like it."""

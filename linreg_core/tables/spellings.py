@@ -10,7 +10,7 @@ MISSING = (
 )
 # Written in place of a measurement. Unlike a missing marker, such a word may also name a column.
 EXCUSE = re.compile(
-    r"(?i)[<>≤≥].*\d|<? ?(?:b?[dq]l|b?lo[dq]|mdl)|n[dmrst]|tb[acd]|dn[fsq]|dq|tntc|trace|absent|sick|excused|pending"
+    r"(?i)[<>≤≥].*\d|<? ?(?:b?[dq]l|b?lo[dq]|mdl)|n[drt]|tb[acd]|dn[fsq]|dq|tntc|trace|absent|sick|excused|pending"
     r"|closed|void|invalid|error|failed|lost|refused|withheld|suppressed|(?:not|did not|below|no) \w+(?: \w+)?"
 )
 RULE = r"^[-=:+_─━┼ ]*[-=_─━][-=:+_─━┼ ]*$"

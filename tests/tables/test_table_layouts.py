@@ -143,7 +143,9 @@ def test_word_in_the_first_row_leaves_it_data(names, first, label, rows, separat
     assert table[names.split(",")[1]] == [None, *range(70, 70 + rows)]
 
 
-@pytest.mark.parametrize("title", ["Class results, spring", "Author,Bob", "Teacher:,Ng", "Results,Spring\n"])
+@pytest.mark.parametrize(
+    "title", ["Class results, spring", "Author,Bob", "Teacher:,Ng", "Results,spring", "Results,Spring\n"]
+)
 @pytest.mark.parametrize("names", ["name,score", "Name,Score", "name,absent"])
 def test_two_cell_title_is_not_the_header(title, names):
     assert list(cells(f"{title}\n{names}\nAl,60\nBo,70\nCy,80")) == names.split(",")
@@ -152,6 +154,8 @@ def test_two_cell_title_is_not_the_header(title, names):
 def test_rows_below_a_detection_limit_are_kept():
     table = cells("site,Pb,Cd\nA,BDL,BDL\n" + "B,1.2,3\n" * 4 + "C,BDL,BDL\n")
     assert table["site"] == list("ABBBBC")
+    assert cells("site,Pb,Cd\nA,high,low\nB,1,2\nC,3,4")["site"] == list("ABC")
+    assert cells("site,wave\n,nm\nB,1\nC,3")["wave"] == [1, 3]
 
 
 @pytest.mark.parametrize(
