@@ -13,11 +13,12 @@ from string import ascii_uppercase
 import pyarrow as pa
 
 from .grid import matches
-from .model import MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
+from .model import MAX_COLUMNS, MAX_LINES, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
 from .xls_extent import sheet_extents
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 8 * MAX_LINES  # about as many as that much XML can spell out
+_END_BYTES = 200_000  # of a sheet's XML, enough for its titles or its footer
 _TOO_LARGE = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Save the sheet as CSV instead."
 _TOO_SPARSE = "A sheet spans too many cells. Delete stray cells far from the table, or save the sheet as CSV."
 _COLUMN_LETTERS = ["".join(letters) for n in (1, 2, 3) for letters in product(ascii_uppercase, repeat=n)]
@@ -79,7 +80,7 @@ def _check_xlsx(xml: bytes) -> None:
     def is_taller(height: int) -> bool:
         return has_cell(row=_beyond(str(height), "0", "9"))
 
-    if is_taller(MAX_LINES):
+    if is_taller(MAX_ROWS) and (is_taller(MAX_LINES) or _count_data_rows(xml) > MAX_ROWS):
         raise TableError(TOO_MANY_ROWS)
     width = next(filterfalse(is_wider, _WIDTHS), None)
     if width is None:
@@ -92,6 +93,18 @@ def _check_xlsx(xml: bytes) -> None:
         rows = re.split(rb"</(?:\w+:)?row>", xml, maxsplit=MAX_LINES + 1)
         last = max(map(int, re.findall(rb"""row\s[^>]*?\br=["'](\d+)[^>]*(?<!/)>""", xml)), default=0)
         _check_shape(max(last, len(rows) - 1), max(row.count(b"<c") + row.count(b":c") for row in rows))
+
+
+def _count_data_rows(xml: bytes) -> int:
+    """The filled rows, less those near either end whose cells are unlike the middle's: titles, names, totals."""
+
+    def kinds(start: int) -> list[tuple[bytes, ...]]:
+        rows = xml[start : start + _END_BYTES].split(b"</row>")[:-1]
+        return [tuple(re.findall(rb'\bt="\w+"|<f\b|<v>', row.rpartition(b"<row")[2])) for row in rows]
+
+    usual = set(kinds(len(xml) // 2)[1:])
+    ends = kinds(0) + kinds(max(0, len(xml) - _END_BYTES))[1:]
+    return xml.count(b"</v></c></row>") - sum(kind not in usual for kind in ends)
 
 
 def _check_shared_strings(xml: bytes, strings: bytes) -> None:

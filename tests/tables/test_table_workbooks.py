@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 from linreg_core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions, TableError, read_table
+from linreg_core.tables.unpacking import check_unpacked_size
 
 ROWS = [["x", "y"], [1.234, 2], [0.1, 4]]
 EXPECTED = {"x": [1.234, 0.1], "y": [2, 4]}
@@ -170,6 +171,20 @@ REFUSED = {
 def test_refusal(build, cause):
     with pytest.raises(TableError, match=cause):
         read_table(build(), "a")
+
+
+def tall_sheet(height):
+    def words(i):
+        return f'<row r="{i}"><c r="A{i}" t="s"><v>0</v></c></row>'
+
+    rows = "".join(f'<row r="{i}"><c r="A{i}"><v>1</v></c></row>' for i in range(3, height + 3))
+    return zipped({"xl/worksheets/sheet1.xml": f"<sheetData>{words(1)}{words(2)}{rows}{words(height + 3)}</sheetData>"})
+
+
+def test_one_row_too_many_is_refused_before_loading():
+    check_unpacked_size(tall_sheet(MAX_ROWS))
+    with pytest.raises(TableError, match="1,000,000 rows"):
+        check_unpacked_size(tall_sheet(MAX_ROWS + 1))
 
 
 def test_limits_themselves_are_accepted():
