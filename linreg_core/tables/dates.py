@@ -31,7 +31,7 @@ def read_dates(cells: Strings, name: str) -> Readings:
     if (timed := matches(spellings, CLOCK))[rows].sum() * 2 > matches(spellings, r"\d")[rows].sum():
         return _read_times(spellings, timed, rows, name)
     day_first, month_first = np.full((2, len(spellings)), _NO_DATE)
-    remarks = set()
+    remarks: set[str] = set()
     if (short := matches(spellings, SHORT_MONTH)).any():
         spellings, remarks = _complete_months(spellings, short)
     for pattern in DATES:

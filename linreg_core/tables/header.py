@@ -119,9 +119,9 @@ class _Sample:
             return False
         labels = sorted(self.used - set(self.expected))
         if labels and not self._has_data_labels(i):
-            if _USUAL_NAME.fullmatch(row[labels[0]]):
-                return False
-            return self.is_excused(i) and _shape(row[labels[0]]) != _shape(row[min(self.expected)])
+            label = row[labels[0]]
+            like_word = re.match("[A-Za-z]", label) and _shape(label) == _shape(row[min(self.expected)])
+            return self.is_excused(i) and not like_word and not _USUAL_NAME.fullmatch(label)
         if self.is_excused(i):
             return True
         if self.tally(i)[0]:

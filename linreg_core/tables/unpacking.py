@@ -104,7 +104,7 @@ def _count_data_rows(xml: bytes) -> int:
 
     usual = set(kinds(len(xml) // 2)[1:])
     ends = kinds(0) + kinds(max(0, len(xml) - _END_BYTES))[1:]
-    return xml.count(b"</v></c></row>") - sum(kind not in usual for kind in ends)
+    return xml.count(b"</c></row>") - sum(kind not in usual for kind in ends)
 
 
 def _check_shared_strings(xml: bytes, strings: bytes) -> None:

@@ -130,6 +130,8 @@ def test_header_and_rows_are_told_apart(text, expected):
         ("name,score", "Al,absent", "Bo"),
         ("Name,Score", "Al,Absent", "Bo"),
         ("name,score", "Al,abroad", "Bo"),
+        ("name,score", "王,absent", "Bo"),
+        ("name,score", "**Al**,absent", "Bo"),
         ("site,conc", "A,BDL", "B"),
         ("site,conc", "A,<0.5", "B"),
         ("x,y", "1,abroad", "2"),
