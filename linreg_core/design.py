@@ -111,12 +111,15 @@ def held_out(rows: int, share: float, seed: int) -> NDArray[np.bool_]:
 
 def _complete_rows(columns: Sequence[Column]) -> tuple[Indices, str]:
     total = len(columns[0].values)
-    incomplete, gaps = np.zeros(total, dtype=bool), []
+    incomplete, counts = np.zeros(total, dtype=bool), {}
     for column in columns:
         missing = np.isnan(column.values)
         incomplete |= missing
         if count := int(missing.sum()):
-            gaps.append(f"{count:,} {'has' if count == 1 else 'have'} no {column.name}")
+            counts[column.name] = count
+    worst = sorted(counts, key=lambda name: -counts[name])
+    gaps = [f"{counts[name]:,} {'has' if counts[name] == 1 else 'have'} no {name}" for name in worst[:4]]
+    gaps += [f"and {len(worst) - 4} more of the columns have gaps"] * (len(worst) > 4)
     rows = np.flatnonzero(~incomplete)
     if len(rows) < 2:
         raise ValueError(f"Fewer than two of the {total:,} rows are complete: {', '.join(gaps)}.")

@@ -20,6 +20,11 @@ class Column:
     kind: Literal["number", "date", "category"] = "number"
     labels: tuple[str, ...] = ()
 
+    @property
+    def is_clock(self) -> bool:
+        """The reader gives times of day and durations as dates around 1 January 1970."""
+        return self.kind == "date" and bool(np.fmax.reduce(np.abs(self.values)) < 30 * DAY)
+
 
 @dataclass(frozen=True)
 class Term:
@@ -58,10 +63,11 @@ class Term:
             return measured[:, None] ** np.arange(1.0, self.degree + 1) if self.degree > 1 else measured[:, None]
 
 
-def date_text(seconds: float) -> str:
-    text = str(np.datetime64(round(seconds), "s")).replace("T", " ")
-    # The reader puts a time of day on 1 January 1970.
-    return text[11:] if 0 < seconds < DAY else text.removesuffix(" 00:00:00")
+def date_text(seconds: float, clock: bool = False) -> str:
+    if clock:
+        minutes, second = divmod(round(abs(seconds)), 60)
+        return f"{'−' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{second:02}"
+    return str(np.datetime64(round(seconds), "s")).replace("T", " ").removesuffix(" 00:00:00")
 
 
 def make_term(column: Column, used: Array, *, log: bool = False, degree: int = 1) -> Term:
@@ -79,7 +85,7 @@ def make_term(column: Column, used: Array, *, log: bool = False, degree: int = 1
         degree = 1  # powers of a two-valued column only repeat it
     if column.kind == "date":
         unit = next((unit for unit, length in TIME_UNITS.items() if high - low >= 3 * length), "seconds")
-        note = f"{name} is counted in {unit} since {date_text(low) if low or high >= DAY else 'midnight'}."
+        note = f"{name} is counted in {unit} since {date_text(low, column.is_clock)}."
         return Term(column, f"{name} ({unit})", note, origin=low, unit=TIME_UNITS[unit], degree=degree)
     if log and low > 0:
         return Term(column, f"ln({name})", log=True, degree=degree)

@@ -12,8 +12,12 @@ IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|idx|key|uuid|zip|phone)$|(zip|post|postal)[\W_]?code$|^id[\W_]|^unnamed|^index$)|[a-z]I[dD]$"
 )
 # These also end the names of real measurements, so the values must look the part too.
-MAYBE_IDENTIFIER = re.compile(r"(?i)((^|[\W_])(no|nr|num|number|code|index|obs|case|row|record)\.?|id|#|^column 1)$")
+MAYBE_IDENTIFIER = re.compile(
+    r"(?i)((^|[\W_])(no|nr|num|number|code|index|obs|case|row|record|rank)\.?|id|#|^column 1)$"
+)
 TARGET = re.compile(r"(?i)y|target|response|outcome|label")
+USUAL_TARGET = re.compile(r"(?i)(^|[\W_])(price|sales|revenue|profit|salary|charges|score|yield|mpg)($|[\W_])")
+POOR_TARGET = re.compile(r"(?i)(^|[\W_])(year|month|day|week|time|n?days|unc|uncertainty|sd|sdev|std|stdev|error)$")
 MOST_FEATURES = 20
 MOST_CATEGORIES = 12
 WORST_CONDITION = 5000  # of the standardised features: some 30,000 steps
@@ -70,7 +74,12 @@ def _target(*pools: Sequence[Column]) -> Column:
     if len(pools[-1]) == 2:
         return numbers[-1]
     candidates = next(found for pool in pools if (found := [c for c in pool if c.kind == "number"]))
-    return next(filter(_measures, reversed(candidates)), candidates[-1])
+
+    def promise(column: Column) -> tuple[bool, bool, bool]:
+        years = np.nanmin(column.values) >= 1900 and np.nanmax(column.values) <= 2100
+        return not (years or POOR_TARGET.search(column.name)), bool(USUAL_TARGET.search(column.name)), _measures(column)
+
+    return max(reversed(candidates), key=promise)
 
 
 def _features(target: Column, pool: Sequence[Column]) -> tuple[str, ...]:

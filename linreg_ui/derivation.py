@@ -230,8 +230,8 @@ class Derivation:
                 rf"{self.rate} = \frac{{{tex(trace.spec.lr)}}}{{1 + {tex(method.decay)} \cdot {k}}} = {tex(rate)}"
             )
         formulas.append(
-            rf"{self.theta}{then} = {self.theta}{now} - {self.rate}\, {name} = "
-            rf"{self.vector(theta)} - {tex(rate)} {self.vector(direction)} = {self.vector(after)}"
+            rf"\begin{{aligned}} {self.theta}{then} &= {self.theta}{now} - {self.rate}\, {name} \\ "
+            rf"&= {self.vector(theta)} - {tex(rate)} {self.vector(direction)} = {self.vector(after)} \end{{aligned}}"
         )
         if self.intercept and not self.half:
             text += " The last entry of w is the bias b."

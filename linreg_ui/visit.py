@@ -11,7 +11,7 @@ from linreg_ui.lab.workbench import Workbench
 from linreg_ui.lessons.book import open_query
 from linreg_ui.player.gestures import after_gesture
 from linreg_ui.state import links, scenario
-from linreg_ui.state.changes import revise, with_source
+from linreg_ui.state.changes import returning_to, revise, with_source
 from linreg_ui.state.settings import STAGES, Settings, defaults
 from linreg_ui.state.upload import Upload
 
@@ -36,6 +36,8 @@ class Visit:
         self.sidebar_is_stale = False
         self.farewell: Timer | None = None
         self._kept: tuple[Settings, Upload | None] = (defaults(), None)
+        self._earlier: dict[str, Settings] = {}
+        """The last settings for each source of data, so that a look at other data loses nothing."""
         self._computed_for: object = None
         self._lock = RLock()  # some hosts start a visitor's next run before the last has ended
         self.open(open_query(query))
@@ -51,6 +53,8 @@ class Visit:
                 self.trouble, self.needs_file = str(error), isinstance(error, FileNeededError)
                 self.shown = self._previous()
             self._kept = (self.shown.settings, self.shown.upload)
+            if not self.shown.settings.lesson:
+                self._earlier[self.shown.settings.data] = self.shown.settings
             self.notices += [notice for notice in self.shown.notices if notice not in self.notices]
             self._computed_for = (self.wanted, self.upload, self._kept)
 
@@ -79,7 +83,10 @@ class Visit:
         with self._lock:
             if values.get("data", self.wanted.data) != self.wanted.data:
                 self.cue = secrets.token_hex(4)
-                if values["data"] == "file" and self.upload:
+                earlier = None if self.wanted.lesson else self._earlier.get(values["data"])
+                if earlier and earlier.digest in (None, self.upload and self.upload.digest):
+                    self.wanted = returning_to(earlier, self.wanted)
+                elif values["data"] == "file" and self.upload:
                     values |= {"file": self.upload.name, "digest": self.upload.digest}
             self.wanted = revise(self.wanted, **values)
             if any(STAGES[name] != "view" for name in values):
@@ -149,7 +156,8 @@ class Visit:
                 self.notices = []
             self.sidebar_is_stale |= (after.start, after.edits) != (before.start, before.edits)
             if self.trouble and self.wanted.of("read") == before.of("read") and after.edits != before.edits:
-                self.wanted = after  # an edit caused the trouble, and this one may end it
+                # An edit may have caused the trouble. The stage never showed it, so that is the one to undo.
+                self.wanted = before if "undo" in gesture and self.wanted.edits != before.edits else after
             elif self.trouble:
                 self._kept = (after, self._kept[1])
             else:

@@ -48,7 +48,7 @@ def _backgrounds(experiment: Experiment, view: SurfaceView, fit: Json) -> tuple[
     if not settings.hide:
         surface.star(view.place(optimum), "closed", "closed form")
         if "grid" in fit:
-            data.line(_fit_points(fit, optimum), "closed", 1.5)
+            data.line(_fit_points(fit, optimum), "closed", 1.8, dashed=True)
         else:
             data.dots(_fit_points(fit, optimum), "closed", 1.2)
     return surface, data
@@ -64,6 +64,10 @@ def gif(experiment: Experiment) -> bytes:
         sketch.label_axes(page, left, TOP, titles)
     write(page, LEFTS[0], 24, describe_run(experiment.trace.spec), "ink", "lm", 16)
 
+    key = [("descent", "descent"), *([("closed form", "closed")] * (not experiment.settings.hide))]
+    for place, (name, colour) in enumerate(key):
+        write(page, WIDTH - 20 - 62 * place, TOP - 12, name, colour, "rm")
+
     runs = list(zip(experiment.traces, experiment.ticks_per_step, strict=True))
     seconds, ticks = timetable(max(trace.steps[-1] * pace for trace, pace in runs))
     frames = []
@@ -78,6 +82,11 @@ def gif(experiment: Experiment) -> bytes:
             if place:
                 x, y = surface.pixels(path[-1])[0] / ZOOM
                 write(surface.image, x - 12, y - 10, PIN_LETTERS[place - 1], colour)
+            if not place and experiment.settings.residuals != "off":
+                for x, actual, guess in np.column_stack([fit["x"], fit["y"], fit["rows"] @ trace.path[row]])[
+                    ~fit["held"]
+                ]:
+                    data.line(np.array([[x, actual], [x, guess]]), colour, 0.5, 0.5)
             if "grid" in fit:
                 data.line(_fit_points(fit, trace.path[row]), colour, 1.5 if place else 3)
             elif not place:

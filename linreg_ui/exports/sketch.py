@@ -51,10 +51,16 @@ class Sketch:
         pixels: Array = (0.5 + shares * [1, -1]) * self.size
         return pixels
 
-    def line(self, points: Array, colour: str, width: float, opacity: float = 1.0) -> None:
-        ImageDraw.Draw(self.image, "RGBA").line(
-            self.pixels(points).ravel().tolist(), ink(colour, opacity), round(width * ZOOM)
-        )
+    def line(self, points: Array, colour: str, width: float, opacity: float = 1.0, dashed: bool = False) -> None:
+        """A dashed line must run from left to right."""
+        pieces = [self.pixels(points)]
+        if dashed:
+            across = np.arange(0, self.size[0] // 24 * 24 + 24, 4)
+            pieces = list(
+                np.column_stack([across, np.interp(across, pieces[0][:, 0], pieces[0][:, 1])]).reshape(-1, 6, 2)[:, :4]
+            )
+        for piece in pieces:
+            ImageDraw.Draw(self.image, "RGBA").line(piece.ravel().tolist(), ink(colour, opacity), round(width * ZOOM))
 
     def region(self, points: Array, colour: str, opacity: float) -> None:
         ImageDraw.Draw(self.image, "RGBA").polygon(self.pixels(points).ravel().tolist(), ink(colour, opacity))

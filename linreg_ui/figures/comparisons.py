@@ -154,6 +154,11 @@ def _errors_figure(x: Array, training: Array, test: Array | None, across: Json, 
 def _lowest_test_error(x: Array, test: Array | None, name: str) -> str:
     if test is None:
         return "Hold some rows out (under Model) to see the test error too."
+    if np.argmin(test) == 0:
+        return (
+            f"Test error is lowest with the smallest {name.removesuffix(' =')}, "
+            f"where it is {number(float(test[0]), 3)}."
+        )
     return f"Test error is lowest at {name} {x[np.argmin(test)]:g}, where it is {number(float(test.min()), 3)}."
 
 

@@ -87,9 +87,10 @@ def tagged(trace: Json, text: str, place: str = "top left", at: int = -1) -> lis
     """The trace, with its name written beside one of its points instead of in a legend."""
     colour = (trace.get("line") or trace["marker"])["color"].partition("/")[0]
     tag = {
-        "type": "scatter", "mode": "text", "x": [float(trace["x"][at])], "y": [float(trace["y"][at])],
+        "type": "scatter", "mode": "markers+text", "x": [float(trace["x"][at])], "y": [float(trace["y"][at])],
         "text": [f" {label(text)} "], "textposition": place, "textfont": {"color": colour, "weight": 600},
         "cliponaxis": False, "hoverinfo": "skip",
+        "marker": {"size": 8, "opacity": 0},  # unseen, and keeps the text off the curve
     }  # fmt: skip
     return [trace, tag]
 

@@ -77,11 +77,12 @@ def surface_view(terrain: Terrain, anchor: Array, chosen: tuple[int, ...] = (), 
     else:
         plane, titles = valley_plane(objective), ("flattest direction", "steepest direction")
         note = "its steepest and flattest directions"
-    note = f"A slice of a {len(names)}-parameter bowl: {note}." if len(names) > 2 else ""
+    note = f"A slice of the bowl over {len(names)} parameters: {note}." if len(names) > 2 else ""
     if (involved := objective.summary.dependence.involved).size and not objective.ridge:
         columns = listed([terrain.study.design.names[j] for j in involved], 3)
         cause = "repeat each other" if len(involved) > 1 else "never varies"
-        note = f"{columns} {cause}, so a whole valley floor fits equally well. " + "This is a slice." * bool(note)
+        why = f"{columns} {cause}" if objective.summary.rows >= len(names) else "Parameters outnumber the training rows"
+        note = f"{why}, so a whole valley floor fits equally well. " + "This is a slice." * bool(note)
 
     slide = (
         plane.project(ridge_path(objective, np.append(0, ridge_strengths(objective, 30)))) if objective.ridge else None

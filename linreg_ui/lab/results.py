@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_core.arrays import Array
+from linreg_core.arrays import EPSILON, Array
+from linreg_core.factor import column_lengths
 from linreg_core.inference import Uncertainty, uncertainty
 from linreg_core.metrics import explained
 from linreg_core.model import LinearModel
@@ -39,12 +40,24 @@ def as_parameters(experiment: Experiment, model: LinearModel) -> Array:
     return np.append([model.intercept] * experiment.study.summary.intercept, model.coef)
 
 
+def dust(terrain: Terrain) -> Array:
+    """Per parameter in original units: a size too small to change any prediction, and so shown as 0."""
+    summary = terrain.study.summary
+    data = summary.factor
+    reach = np.append([1.0] * summary.intercept, np.abs(data.means) + column_lengths(data.root))
+    return 4 * EPSILON * (abs(data.y_mean) + data.y_spread) / np.where(reach > 0, reach, np.inf)
+
+
+def _dusted(experiment: Experiment, parameters: Array) -> Array:
+    return np.where(np.abs(parameters) < dust(experiment.terrain), 0.0, parameters)
+
+
 def closed_form_parameters(experiment: Experiment) -> Array:
-    return as_parameters(experiment, experiment.objective.best)
+    return _dusted(experiment, as_parameters(experiment, experiment.objective.best))
 
 
 def descent_parameters(experiment: Experiment) -> Array:
-    return experiment.objective.scaling.to_original(experiment.trace.path[-1])
+    return _dusted(experiment, experiment.objective.scaling.to_original(experiment.trace.path[-1]))
 
 
 def intervals(experiment: Experiment) -> tuple[Uncertainty | None, str]:

@@ -31,6 +31,8 @@ class Step:
     """None goes on from the step before."""
     given: tuple[str, ...] = ()
     """What the question and the task claim about the step as it opens."""
+    on_the_data: bool = False
+    """The task is done on the data plot, which a phone then shows first."""
 
 
 @dataclass(frozen=True)
@@ -88,18 +90,23 @@ def library() -> tuple[dict[str, Lesson], list[str]]:
     return lessons, faults
 
 
+def current_step(settings: Settings) -> Step | None:
+    lesson = library()[0].get(settings.lesson) if settings.lesson else None
+    return lesson.steps[settings.page - 1] if lesson and settings.page <= len(lesson.steps) else None
+
+
 def open_query(query: links.Query) -> links.Opened:
     """A link that names only a lesson opens that lesson's own settings."""
     opened = links.from_query(query)
     settings = opened.settings
     if settings.lesson is None:
         return opened
-    lesson = library()[0].get(settings.lesson)
-    if lesson is None or settings.page > len(lesson.steps):
+    if current_step(settings) is None:
         notice = (
             f"This page has no lesson “{settings.lesson}” with a step {settings.page}. The Lessons menu lists them all."
         )
         return links.Opened(replace(settings, lesson=None, page=1), opened.upload, (*opened.notices, notice))
     if set(query) & set(SPELLINGS) <= {"lesson", "page", "projector"}:
+        lesson = library()[0][settings.lesson]
         return replace(opened, settings=replace(lesson.opening(settings.page), projector=settings.projector))
     return opened

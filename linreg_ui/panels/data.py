@@ -78,7 +78,8 @@ def _cells(column: Column, source: Source) -> list[str]:
             else [column.labels[int(v)] for v in values]
         )
     elif column.kind == "date":
-        texts = ["" if math.isnan(value) else date_text(value) for value in values]
+        clock = column.is_clock
+        texts = ["" if math.isnan(value) else date_text(value, clock) for value in values]
     else:
         texts = [f"{value:.{15 if source.table else 6}g}" for value in values]
     return ["missing" if math.isnan(value) else text[:200] for value, text in zip(values, texts, strict=True)]

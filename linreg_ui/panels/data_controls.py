@@ -93,11 +93,17 @@ def _open_questions(visit: Visit, source: Source) -> None:
         st.selectbox("Sheet", table.sheets, **wiring)
     for option, name in (("decimal", "decimal"), ("date_order", "dates")):
         if questions := [question for question in table.questions if question.option == option]:
-            others = [question.column for question in questions[1:]]
-            show(notice(questions[0].text + (f" The same goes for {listed(others)}." if others else "")))
             values = {label: value for value, label in questions[0].choices}
+            others = [question.column for question in questions[1:]]
+            show(
+                notice(
+                    questions[0].text
+                    + (f" The same goes for {listed(others)}." if others else "")
+                    + f" For now: {next(iter(values))}."
+                )
+            )
             wiring = tied(f"answer-{name}", None, partial(_answer, visit, name, values))
-            st.selectbox("Which is right?", list(values), None, placeholder=f"For now: {next(iter(values))}", **wiring)
+            st.selectbox("Which is right?", list(values), None, placeholder="Choose", **wiring)
     for suspect in table.suspects[:3]:
         where = f"{count(suspect.count, 'time')} in {listed(list(suspect.columns))}"
         show(notice(f"{number(suspect.value, 9)} appears {where}, and may mean “missing”."))
@@ -143,4 +149,4 @@ def shape_controls(visit: Visit) -> None:
         slide(visit, "outliers", "Outliers", 0, 10, 1)
         slide(visit, "curve", "Curve in the truth", -3.0, 3.0, 0.1)
         slide(visit, "uneven", "Noise grows with x", 0.0, 1.0, 0.1)
-    type_in(visit, "seed", "Seed", "The same seed always gives the same points.", required=True)
+    type_in(visit, "seed", "Seed", "The same seed always gives the same points.")

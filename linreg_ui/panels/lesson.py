@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from linreg_ui.lessons.book import library
+from linreg_ui.lessons.book import current_step, library
 from linreg_ui.lessons.facts import facts, fill_in, holds
 from linreg_ui.panels.markup import notice, paragraph, show
 from linreg_ui.state.links import Opened
@@ -14,7 +14,7 @@ from linreg_ui.visit import Visit
 def go_to(visit: Visit, name: str, page: int) -> None:
     """A step without settings of its own goes on from what the student has made."""
     lesson, now = library()[0][name], visit.wanted
-    if lesson.steps[page - 1].settings is None and (now.lesson, now.page) == (name, page - 1):
+    if now.lesson == name and abs(page - now.page) == 1 and lesson.steps[max(page, now.page) - 1].settings is None:
         visit.change(page=page)
     else:
         visit.open(Opened(replace(lesson.opening(page), speed=now.speed)))
@@ -23,11 +23,10 @@ def go_to(visit: Visit, name: str, page: int) -> None:
 def lesson_card(visit: Visit) -> None:
     """Always exactly one element, like the notices."""
     name, page = visit.shown.settings.lesson, visit.shown.settings.page
-    lesson = library()[0].get(name or "")
-    if lesson is None or page > len(lesson.steps):
+    if name is None or (step := current_step(visit.shown.settings)) is None:
         st.empty()
         return
-    step, known = lesson.steps[page - 1], facts(visit.shown)
+    lesson, known = library()[0][name], facts(visit.shown)
     done = all(holds(condition, known) for condition in step.check)
     with st.container(key="lesson", border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -49,6 +48,7 @@ def lesson_card(visit: Visit) -> None:
                 horizontal=True,
                 label_visibility="collapsed",
                 key=f"guess-{name}-{page}",
+                persist_state="session",
             )
         with trying:
             if done:

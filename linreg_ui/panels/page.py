@@ -8,10 +8,12 @@ from typing import cast
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from linreg_ui.lab.sources import LABELS
 from linreg_ui.lab.workbench import Workbench
 from linreg_ui.panels.markup import notice, show
 from linreg_ui.player.mount import Component
 from linreg_ui.visit import Visit
+from linreg_ui.words import short
 
 TITLE = "Linear regression playground"
 _ICON = (
@@ -72,10 +74,12 @@ def notices(visit: Visit) -> None:
         st.empty()
         return
     with st.container(key="notices", horizontal=True, vertical_alignment="center"):
-        trouble = f"{visit.trouble} Meanwhile the stage keeps its previous data." if visit.trouble else ""
+        upload = visit.shown.upload
+        on_stage = short(upload.name) if upload else LABELS[visit.shown.settings.data]
+        trouble = f"{visit.trouble} Meanwhile the stage shows “{on_stage}”." if visit.trouble else ""
         show(trouble and notice(trouble, "info" if visit.needs_file else "error"), *map(notice, visit.notices))
         if visit.trouble:
-            st.button("Keep previous data", on_click=visit.give_up)
+            st.button("Stay with that", on_click=visit.give_up)
         else:
             st.button("Dismiss", on_click=visit.notices.clear)
 

@@ -39,11 +39,11 @@ def results_tab(visit: Visit) -> None:
 
 
 def _equation(experiment: Experiment) -> str:
-    design, best = experiment.study.design, experiment.objective.best
-    terms = [(best.intercept, "")] * experiment.study.summary.intercept + [
-        (weight, f" × [{short(name)}]" if " = " in name else f" × {short(name)}")
-        for weight, name in zip(best.coef, design.names, strict=True)
-    ]
+    design = experiment.study.design
+    factors = [f" × [{short(name)}]" if " = " in name else f" × {short(name)}" for name in design.names]
+    terms = list(
+        zip(closed_form_parameters(experiment), [""] * experiment.study.summary.intercept + factors, strict=True)
+    )
     written = "".join(f" {'−' if value < 0 else '+'} {number(abs(value), 5)}{name}" for value, name in terms[:9])
     written = written[3:] if written[1] == "+" else f"−{written[3:]}"
     more = f" + {len(terms) - 9} more terms" if len(terms) > 9 else ""
@@ -96,6 +96,11 @@ def _ask(term: Term, key: str) -> float:
         return float(st.selectbox(label, term.levels, format_func=column.labels.__getitem__, key=key))
     typical = float(np.nanmedian(column.values[:: len(column.values) // 1000 + 1]))
     typical = typical if np.isfinite(typical) else float(np.nanmax(column.values))
+    if column.is_clock:
+        elapsed = (typical - term.origin) / term.unit
+        return term.origin + term.unit * st.number_input(
+            literal(short(term.label)), value=elapsed, format="%g", key=key
+        )
     if column.kind == "date":
         limits = datetime.datetime(1, 1, 2), datetime.datetime(9999, 1, 1)
         moment = st.datetime_input(label, EPOCH + datetime.timedelta(minutes=typical // 60), *limits, key=key)

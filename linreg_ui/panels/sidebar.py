@@ -87,7 +87,7 @@ def _model(visit: Visit) -> None:
         "No intercept", **tied("setting-origin", settings.origin, lambda on: visit.change(origin=on, scaling=scaling))
     )
     if settings.data not in GENERATED and settings.test:
-        type_in(visit, "seed", "Seed", "Chooses the held-out rows and the batches.", required=True)
+        type_in(visit, "seed", "Seed", "Chooses the held-out rows and the batches.")
     if not visit.trouble and len(names := parameter_titles(visit.shown.terrain)) > 2:
         _plane_picker(visit, [f"{place + 1}. {name}" for place, name in enumerate(names)])
 

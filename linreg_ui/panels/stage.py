@@ -1,5 +1,6 @@
 """Send the stage its next picture."""
 
+from linreg_ui.lessons.book import current_step
 from linreg_ui.panels.page import component
 from linreg_ui.player.payload import lasting_parts, moment
 from linreg_ui.visit import Visit
@@ -8,10 +9,16 @@ from linreg_ui.visit import Visit
 def stage(visit: Visit) -> None:
     parts = lasting_parts(visit.shown, visit.bench)
     ids = {name: part["id"] for name, part in parts.items()}
+    settings, step = visit.shown.settings, current_step(visit.shown.settings)
+    cues = {
+        "cue": visit.cue,
+        "reportEnd": settings.tab == "mathematics" or bool(step and any(c.startswith("step ") for c in step.check)),
+        "fitFirst": bool(step and step.on_the_data),
+    }
     message = {
         "ids": ids,
         "fresh": {name: part for name, part in parts.items() if visit.sent_parts.get(name) != part["id"]},
-        "moment": moment(visit.shown, visit.bench, parts["ladder"]) | {"cue": visit.cue},
+        "moment": moment(visit.shown, visit.bench, parts["ladder"]) | cues,
         "receipt": visit.receipt,
     }
     component().show("player", message, visit.hear)

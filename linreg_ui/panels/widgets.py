@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from linreg_ui.state.settings import SPELLINGS
+from linreg_ui.state.settings import SPELLINGS, Settings
 from linreg_ui.visit import Visit
 
 
@@ -48,7 +48,13 @@ def slide_over(
 
 def type_in(visit: Visit, name: str, label: str, help: str | None = None, **more: Any) -> None:
     low, high = SPELLINGS[name].bounds
-    st.number_input(label, low, high, None, help=help, **more, **setting(visit, name))
+    usual = getattr(Settings, name)
+    wiring = tied(
+        f"setting-{name}",
+        getattr(visit.wanted, name),
+        lambda typed: visit.change(**{name: usual if typed is None else typed}),
+    )
+    st.number_input(label, low, high, None, help=help, **more, **wiring)
 
 
 def folded(label: str, key: str) -> Any:

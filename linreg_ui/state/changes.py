@@ -9,16 +9,12 @@ _READING = {name for name, stage in STAGES.items() if stage == "read"} - {"missi
 _OTHER_COLUMNS = {"separator", "header", "encoding", "sheet"}
 _OTHER_AXES = _READING | {"x", "y", "logx", "logy", "features"}
 _OTHER_PARAMETERS = _OTHER_AXES | {"degree", "origin"}
-_SURVIVES_NEW_DATA = [name for name, stage in STAGES.items() if stage == "generate"] + [
-    "seed",
-    "residuals",
-    "speed",
-    "projector",
-    "tab",
-    "compare",
-    "lesson",
-    "page",
-]
+_PREFERENCES = ["residuals", "speed", "projector", "tab", "compare", "lesson", "page"]
+_SURVIVES_NEW_DATA = [*_PREFERENCES, "seed", *(name for name, stage in STAGES.items() if stage == "generate")]
+
+
+def returning_to(earlier: Settings, now: Settings) -> Settings:
+    return replace(earlier, step=None, **{name: getattr(now, name) for name in _PREFERENCES})
 
 
 def with_source(settings: Settings, data: str) -> Settings:

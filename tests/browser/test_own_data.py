@@ -36,7 +36,7 @@ def test_a_bad_file_is_explained_and_the_previous_data_stays(visit, content, cau
     app.type_rate("0.25")
     app.address_has("file=line.csv.*lr=0.25")
     expect(app.row("closed").nth(1)).to_have_text("2.000")
-    app.press("Keep previous data")
+    app.press("Stay with that")
     expect(app.sidebar).to_contain_text("All 3 rows used")
 
 

@@ -139,7 +139,7 @@ def test_no_change_remounts_the_plots_and_the_view_ignores_the_rate(visit):
     app.says("intercept (centred)")
     app.choose("Data", "Your own")
     app.says("Drop a file in the sidebar")
-    app.press("Keep previous data")
+    app.press("Stay with that")
     app.press("Lessons")
     app.press("4. Why scale features")
     app.says("Predict:")
@@ -222,7 +222,9 @@ def test_projector_follows_a_clicker_inside_an_iframe(visit, server):
     expect(frame.locator(".lp-closed td").first).to_have_text("?")
     assert player.bounding_box()["height"] == 650
     expect(frame.get_by_role("tab", name="Results")).to_be_hidden()
-    frame.locator(".lp-verdict").click()
+    frame.get_by_label("Type a rate").fill("0.25")
+    app.page.keyboard.press("Enter")
+    expect(player).to_have_attribute("data-lr", "0.25")
     for key in ("PageDown", "PageDown", "PageUp", "b"):
         app.page.keyboard.press(key)
     expect(player).to_have_attribute("data-step", "1")
@@ -239,3 +241,6 @@ def test_a_phone_gets_no_sideways_scroll_and_touch_moves_things(visit):
     for kind, points in [("touchStart", [(x, y)]), ("touchMove", [(x + 30, y - 60)]), ("touchEnd", [])]:
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
     app.address_has("start=")
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(app.sidebar.get_by_text("Points")).to_be_in_viewport()
+    assert app.player.bounding_box()["width"] > 350

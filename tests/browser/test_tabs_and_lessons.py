@@ -76,9 +76,14 @@ def test_fit_by_eye_is_done_by_dragging(visit):
     assert app.row("descent").all_inner_texts() == mine
     app.press("Next")
     app.says("3 of 3")
-    app.press("Show me")
+    app.page.get_by_label("Playback speed").select_option("4")
+    app.press("Play")
     app.says(re.compile(r"It arrives in \d+ steps"))
-    app.press("Finish")
+    app.press("Back")
+    app.says("2 of 3")
+    app.press("Back to the start")
+    expect(app.row("descent")).to_have_text(mine)
+    app.press("Leave")
     expect(app.page.locator(".st-key-lesson")).to_have_count(0)
 
 

@@ -104,7 +104,7 @@ def test_csv_files_hold_every_row_and_step_exactly():
 
 
 @pytest.mark.parametrize(
-    "query", ["steps=9", "lr=3&pin=lr_0.1~steps_9&steps=9", "data=iris&steps=9", "origin=1&steps=9"]
+    "query", ["steps=9&residuals=lines", "lr=3&pin=lr_0.1~steps_9&steps=9", "data=iris&steps=9", "origin=1&steps=9"]
 )
 def test_the_gif_moves(query):
     image = Image.open(io.BytesIO(animation.gif(experiment_of(query))))

@@ -120,7 +120,7 @@ def test_an_edit_that_leaves_nothing_to_fit_can_be_undone():
     assert "at least two" in visit.trouble
     visit.hear({"sender": "a", "gestures": [{"number": 2, "undo": True}]})
     visit.refresh()
-    assert visit.trouble is None
+    assert (visit.trouble, len(visit.shown.settings.edits)) == (None, 1)
 
 
 @pytest.mark.parametrize("ending", ["forget", "drop_file"])
@@ -155,3 +155,17 @@ def test_what_was_entered_outlasts_changes_that_do_not_concern_it():
 def test_the_normal_equation_shows_small_entries_beside_huge_ones():
     products = Derivation(experiment_of("data=gapminder&x=pop&logx=0&scaling=raw&steps=5")).normal_equation()
     assert "& 1363 " in products.formulas[1]
+
+
+def test_a_look_at_other_data_loses_nothing():
+    visit = visit_of("edits=3&lr=0.02", file="a,b\n1,2\n2,5\n3,7\n", y="a", x=("b",))
+    for data, kept in [("line", {"lr": 0.02, "edits": visit_of("edits=3").wanted.edits}), ("file", {"y": "a"})]:
+        visit.change(data=data)
+        visit.refresh()
+        assert kept.items() <= vars(visit.shown.settings).items()
+
+
+def test_a_time_of_day_becomes_elapsed_time():
+    experiment = visit_of(file="time,level\n09:00:00,1\n11:00:00,5\n14:00:00,11\n").shown
+    assert experiment.study.design.terms[0].note == "time is counted in hours since 9:00:00."
+    assert_allclose(closed_form_parameters(experiment), [1, 2])

@@ -42,7 +42,8 @@ export function attachControls(player, signal) {
     clock.progress = scrubber.value / 1000;
     player.pause(0, false);
   });
-  scrubber.addEventListener("change", () => player.pause());
+  // A drag that ends where it began has paused the run too, though it is no change.
+  for (const ending of ["change", "pointerup"]) scrubber.addEventListener(ending, () => player.pause());
   part(root, "speed").addEventListener("change", () => player.setView({ speed: Number(part(root, "speed").value) }));
 
   /** @type {Record<string, () => void>} A clicker sends PageUp, PageDown, F5, and B or a full stop. */

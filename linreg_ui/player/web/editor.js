@@ -3,8 +3,7 @@
  * @import { Plot } from "./plot.js"
  */
 import { ARROWS, mark, onDrag, part } from "./dom.js";
-import { distance } from "./pictures.js";
-import { inside } from "./shapes.js";
+import { distance, inside } from "./shapes.js";
 
 export const EDITOR_TOOLS = `
   <button class="lp-tool lp-live" data-part="remove" hidden>Remove</button>

@@ -6,9 +6,9 @@
  * @typedef {{parts: Parts, start: Vector}} Situation
  */
 import { ARROWS, mark, onDrag } from "./dom.js";
-import { onSurface } from "./pictures.js";
 import { tidy } from "./plot.js";
 import { clamp, inside } from "./shapes.js";
+import { onSurface } from "./surface-picture.js";
 import { dot, moved } from "./track.js";
 
 export const START_HANDLE = `<button class="lp-handle" aria-label="Start point. Arrow keys move it." title="Drag the start"></button>`;

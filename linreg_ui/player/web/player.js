@@ -4,14 +4,17 @@
  */
 import { Clock } from "./clock.js";
 import { attachControls } from "./controls.js";
-import { format, ICONS, mark, part, provided, write } from "./dom.js";
+import { mark, part, provided } from "./dom.js";
 import { PointEditor } from "./editor.js";
+import { fitPicture } from "./fit-picture.js";
 import { StartHandles } from "./handles.js";
 import { MARKUP } from "./markup.js";
-import { fitPicture, lossPicture, onSurface, surfacePicture, weightsPicture } from "./pictures.js";
 import { Plot } from "./plot.js";
+import { lossPicture, weightsPicture } from "./progress-pictures.js";
 import { RateControl } from "./rate.js";
 import { Readout } from "./readout.js";
+import { showPlayhead, showSwitches, showVerdict } from "./status.js";
+import { onSurface, surfacePicture } from "./surface-picture.js";
 import { applyTheme } from "./theme.js";
 import { blend, locate, toTrack } from "./track.js";
 
@@ -119,6 +122,7 @@ export class Player {
 
   #replay() {
     [this.clock.tick, this.clock.playing] = calm.matches ? [this.clock.end, false] : [0, true];
+    if (this.view.step !== null) this.setView({ step: null });
   }
 
   /** Settle which path is drawn: the one asked for if it can be blended, else the last confirmed. */
@@ -193,32 +197,15 @@ export class Player {
     const [run, ...pinned] = this.#tracks;
     root.classList.toggle("lp-projector", view.projector);
     document.documentElement.classList.toggle("lp-projecting", view.projector);
+    root.classList.toggle("lp-fit-first", Boolean(moment.fitFirst));
     root.classList.toggle("lp-fixed", !this.report && !parts.ladder.shares);
-    const scale = view.projector ? Math.max(1, Math.min(innerWidth / 800, innerHeight / 450)) : 1;
+    const scale = view.projector ? Math.max(1, Math.min(innerWidth / 860, innerHeight / 500)) : 1;
     root.style.setProperty("--scale", String(scale));
 
     this.rate.show(parts.ladder, this.#asked.lr ?? run.lr, view.hide);
     this.readout.show(parts.scene, view.hide, pinned);
-    const ahead = run !== this.#confirmed[0];
-    const ending =
-      { converged: "it reaches the closed form", diverged: "it diverges" }[run.status] ??
-      "it is not there yet by the last step";
-    const verdict = ahead ? `At rate ${run.lr} ${ending}.` : moment.verdict;
-    write(
-      part(root, "verdict"),
-      view.hide ? "The answer is hidden. Where is the lowest point, and will descent get there?" : verdict,
-    );
-    mark(part(root, "verdict"), "data-status", view.hide ? "hidden" : run.status);
-    write(part(root, "hide"), view.hide ? "Reveal answer" : "Hide answer");
-    part(root, "hide").classList.toggle("lp-invite", view.hide);
-    write(part(root, "residuals"), view.residuals === "squares" ? "Squares" : "Residuals");
-    write(part(root, "projector"), view.projector ? "Exit projector" : "Projector");
-    mark(part(root, "residuals"), "aria-pressed", view.residuals !== "off");
-    mark(part(root, "stretch"), "aria-pressed", view.stretch);
-    mark(part(root, "auto"), "aria-pressed", moment.autoRate && !("lr" in this.#asked));
-    part(root, "stretch").hidden = parts.surface.parabola;
-    part(root, "pin").disabled = !moment.canPin;
-    part(root, "speed").value = String(2 ** Math.round(Math.log2(view.speed)));
+    showVerdict(root, run, run === this.#confirmed[0] ? moment.verdict : undefined, view.hide);
+    showSwitches(root, view, moment, parts);
 
     const { weights } = parts.scene;
     plots.weights.element.hidden = !weights;
@@ -263,22 +250,10 @@ export class Player {
     if (parts.scene.weights) plots.weights.draw(weightsPicture(plots.weights, now));
 
     const { track, place } = runs[0];
-    const [step, last] = [track.steps[place.index], track.steps[track.steps.length - 1]];
-    const count = `step ${step.toLocaleString("en")} of ${last.toLocaleString("en")}`;
+    const step = track.steps[place.index];
     this.readout.follow(parts.scene, track.path[place.index]);
     this.handles.show(movable, step === 0 && !clock.playing);
-    write(part(root, "count"), count);
-    part(root, "scrubber").value = String(Math.round(1000 * clock.progress));
-    mark(
-      part(root, "scrubber"),
-      "aria-valuetext",
-      clock.playing ? "playing" : `${count}, loss ${format(track.excess[place.index], 2)} above its minimum`,
-    );
-    const [button, action] = [part(root, "play"), clock.playing ? "Pause" : "Play"];
-    if (button.ariaLabel !== action) {
-      Object.assign(button, { ariaLabel: action, title: `${action} (Space)` });
-      button.querySelector("path").setAttribute("d", clock.playing ? ICONS.pause : ICONS.play);
-    }
+    showPlayhead(root, clock, track, place);
     for (const [name, value] of Object.entries({
       step,
       lr: track.lr,
@@ -299,7 +274,11 @@ export class Player {
     this.#lastTime = time;
     this.#frame = time < this.#restingUntil ? requestAnimationFrame(this.#advance) : 0;
     if (this.#frame) return;
-    if (this.clock.playing && !this.#dragging) this.clock.advance(seconds * this.view.speed);
+    const { clock } = this;
+    if (clock.playing && !this.#dragging) {
+      clock.advance(seconds * this.view.speed);
+      if (!clock.playing && this.moment.reportEnd) this.setView({ step: Math.ceil(clock.end) });
+    }
     this.#draw();
   };
 

@@ -44,7 +44,15 @@ export class Plot {
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     offerSaving(element, () => {
       const { panel, theme } = this.#current;
-      return { title: panel.title, graph: part(element, "still"), theme, overlay: toSvg(this.#shapes, theme) };
+      return {
+        title: panel.title,
+        graph: part(element, "still"),
+        theme,
+        overlay: toSvg(
+          this.#shapes.filter((shape) => !("hint" in shape)),
+          theme,
+        ),
+      };
     });
   }
 

@@ -60,6 +60,11 @@ export class RateControl {
       this.#complain(valid ? "" : "The learning rate must be a number above 0, such as 0.05 or 1e-3.");
       if (valid) choose(rate, true);
     });
+    this.typed.addEventListener("keydown", (event) => {
+      // Leaving the box commits it, and hands the keys back to the stage.
+      if (event.key !== "Enter") return;
+      /** @type {HTMLElement | null} */ (element.closest(".lp-player"))?.focus({ preventScroll: true });
+    });
     this.typed.addEventListener("focus", () => this.typed.select());
   }
 

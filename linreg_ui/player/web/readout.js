@@ -44,7 +44,12 @@ export class Readout {
   #numbers(values, mse, scene) {
     // What is left of an exact fit's error is rounding, which would only puzzle.
     const error = mse < 1e-12 * scene.tolerance ? 0 : mse;
-    return [...Array.from(values.slice(0, this.#columns), (value) => format(value)), format(error)];
+    return [
+      ...Array.from(values.slice(0, this.#columns), (value, index) =>
+        format(Math.abs(value) < scene.dust[index] ? 0 : value),
+      ),
+      format(error),
+    ];
   }
 
   /** @type {(scene: Scene, hide: boolean, pinned: Run[]) => void} */

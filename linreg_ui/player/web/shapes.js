@@ -5,8 +5,8 @@
  * @import { Theme } from "./theme.js"
  * @typedef {{left: number, top: number, right: number, bottom: number}} Frame
  * @typedef {{d: string, stroke?: string, fill?: string, width?: number, dash?: number[]}} Outline
- * @typedef {{text: string, x: number, y: number, fill: string, align?: number}} Label
- *   `align` is the share of the text that lies left of x.
+ * @typedef {{text: string, x: number, y: number, fill: string, align?: number, hint?: true}} Label
+ *   `align` is the share of the text that lies left of x. A hint is left out of saved pictures.
  * @typedef {Outline | Label} Shape
  */
 import { colour } from "./theme.js";
@@ -18,6 +18,8 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** @type {(point: Pair, frame: Frame) => boolean} */
 export const inside = ([x, y], frame) => x >= frame.left && x <= frame.right && y >= frame.top && y <= frame.bottom;
+/** @type {(a: Pair, b: Pair) => number} */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** @type {(x: number, y: number) => string} */
 const at = (x, y) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
 /** @type {(points: Pair[]) => string} */

@@ -17,6 +17,7 @@
  * @property {string[]} names
  * @property {Vector} optimum In the coordinates that descent works in.
  * @property {Vector} best The optimum in the data's own units.
+ * @property {Vector} dust Per parameter, the size that is only rounding.
  * @property {number} bestMse
  * @property {Matrix} toOriginal
  * @property {Form} loss
@@ -52,7 +53,8 @@
  *   step: number | null}} View
  * @typedef {{seconds: Vector, ticks: Vector}} Timetable
  * @typedef {{runs: Run[], timetable: Timetable, verdict: string, autoRate: boolean, canPin: boolean,
- *   edits: number, newRow: number, view: View, cue?: string}} Moment A new cue moves the playhead to view.step.
+ *   edits: number, newRow: number, view: View, cue?: string, reportEnd?: boolean,
+ *   fitFirst?: boolean}} Moment A new cue moves the playhead to view.step.
  *
  * @typedef {{set?: Record<string, string>, edit?: string, continues?: boolean, undo?: true, pin?: true,
  *   unpin?: number, resend?: true, link?: string}} Gesture
