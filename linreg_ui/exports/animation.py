@@ -98,7 +98,7 @@ def gif(experiment: Experiment) -> bytes:
         frames.append(frame.reduce(ZOOM))
 
     # One palette for all frames keeps colours from flickering.
-    palette = frames[len(frames) // 3].quantize(200, Image.Quantize.MAXCOVERAGE)
+    palette = frames[len(frames) // 3].quantize(255)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     buffer = io.BytesIO()
     first.save(

@@ -61,6 +61,7 @@ class Driver:
     def upload(self, name, data):
         content = data.encode() if isinstance(data, str) else data
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.idle()
         self.page.locator("input[type=file]").first.set_input_files(file)
 
     def download(self, button):

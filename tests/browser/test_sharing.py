@@ -83,9 +83,13 @@ def test_an_open_page_comes_back_after_a_restart(visit):
         closed = plain.row("closed").all_inner_texts()
         server.stop()
         server.start()
-        with_file.says("need the file “study.csv”")
+        # The browser waits longer and longer between its attempts to reconnect.
+        expect(with_file.page.get_by_text("need the file “study.csv”")).to_be_visible(timeout=90_000)
         with_file.upload("study.csv", SMALL)
         with_file.says("All 4 rows used")
+        expect(plain.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-connection-state", "CONNECTED", timeout=90_000
+        )
         plain.type_rate("0.25")
         plain.address_has("noise=2.5.*lr=0.25")
         assert plain.row("closed").all_inner_texts() == closed

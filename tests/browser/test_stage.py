@@ -241,6 +241,10 @@ def test_a_phone_gets_no_sideways_scroll_and_touch_moves_things(visit):
     for kind, points in [("touchStart", [(x, y)]), ("touchMove", [(x + 30, y - 60)]), ("touchEnd", [])]:
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
     app.address_has("start=")
+
+
+def test_on_a_phone_the_sidebar_lies_over_the_stage(visit):
+    app = visit(phone=True)
     app.page.get_by_test_id("stExpandSidebarButton").tap()
     expect(app.sidebar.get_by_text("Points")).to_be_in_viewport()
     assert app.player.bounding_box()["width"] > 350

@@ -44,8 +44,16 @@ export function surfacePicture(plot, now) {
     { d: circle(start, 8 * scale), fill: "paper/0.8", stroke: "descent", width: 2 },
     { text: "start", x: start[0], y: start[1] + 19 * scale, fill: "descent", align: 0.5 },
   );
+  const flip = start[0] > frame.right - 80 * scale;
   if (now.movable)
-    landmarks.push({ text: "(drag me)", x: start[0] + 14 * scale, y: start[1], fill: "muted", hint: true });
+    landmarks.push({
+      text: "drag me",
+      x: start[0] + (flip ? -14 : 14) * scale,
+      y: start[1],
+      fill: "muted",
+      align: +flip,
+      hint: true,
+    });
 
   for (const { track, place } of now.runs.toReversed()) {
     const points = track.path.map(pixel);
