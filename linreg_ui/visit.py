@@ -32,6 +32,7 @@ class Visit:
         """Changes when the playhead should go where the settings say."""
         self.receipt: tuple[str, int] | None = None
         self.sent_parts: dict[str, str] = {}
+        self.sent_picture: object = None
         self.address: links.Query = query
         self.sidebar_is_stale = False
         self.farewell: Timer | None = None

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from linreg_ui.panels import stage
 from linreg_ui.player import mount
 from linreg_ui.player.wire import encode
 from linreg_ui.state.settings import SOURCES, SPELLINGS
@@ -40,6 +41,11 @@ VALUES = {
 }
 VIEWS = [{"tab": tab} for tab in ("results", "data", "mathematics", "surface")]
 VIEWS += [{"tab": "compare", "compare": view} for view in ("race", "rates", "scaling", "ridge", "degree")]
+
+
+@pytest.fixture(autouse=True)
+def no_browser_to_wait_for(monkeypatch):
+    monkeypatch.setattr(stage, "FIRST_HEAD_START_SECONDS", 0)
 
 
 def render(query):

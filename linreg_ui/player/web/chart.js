@@ -81,6 +81,7 @@ export class Chart {
 
   remove() {
     this.resizing.disconnect();
-    provided.Plotly.purge(this.graph);
+    // Freeing a WebGL scene is slow, so whatever replaces this plot is painted first.
+    setTimeout(() => provided.Plotly.purge(this.graph), 500);
   }
 }

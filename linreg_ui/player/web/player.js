@@ -151,9 +151,13 @@ export class Player {
       this.send({ set: Object.fromEntries(Object.entries(wish).map(([name, value]) => [name, String(value)])) });
     }
     if (done && !this.report && !this.#held) this.#replay();
-    // The run is about to be replaced, and playing on would only slow the page's work on the answer.
-    if (done && this.report) this.#restingUntil = performance.now() + REST_MS;
+    if (done && this.report) this.rest();
     if (!done || drawn !== this.#tracks[0] || "start" in wish || !this.parts.ladder.shares) this.#layOut();
+  }
+
+  /** The run is about to be replaced, and playing on would only slow the page's work on the answer. */
+  rest() {
+    this.#restingUntil = performance.now() + REST_MS;
   }
 
   /** @param {Gesture} gesture */

@@ -11,6 +11,8 @@ import { Outbox } from "./outbox.js";
 import { Player } from "./player.js";
 import { decode } from "./wire.js";
 
+const SETTING_CHANGERS = "[role=option], [data-testid=stSidebar] :is([data-testid=stButton], [data-testid=stSlider])";
+
 /** @type {WeakMap<HTMLElement, Mount>} */
 const mounts = new WeakMap();
 /** @type {any} The large parts of the stage, which Python sends only when they change. */
@@ -41,7 +43,16 @@ export async function update(component) {
 
 /** @type {(mount: Mount, message: any, deliver: (report: unknown) => void) => void} */
 function showStage(mount, { ids, fresh, moment, receipt }, deliver) {
-  if (!mount.outbox) addEventListener("popstate", () => mount.outbox?.send({ link: location.search }));
+  if (!mount.outbox) {
+    addEventListener("popstate", () => mount.outbox?.send({ link: location.search }));
+    addEventListener(
+      "pointerup",
+      ({ target }) => {
+        if (target instanceof Element && target.closest(SETTING_CHANGERS)) mount.player?.rest();
+      },
+      true,
+    );
+  }
   mount.outbox ??= new Outbox(deliver);
   const { outbox } = mount;
   const current = outbox.heard(receipt);
