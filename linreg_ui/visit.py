@@ -110,7 +110,7 @@ class Visit:
                         f"This “{upload.name}” differs from the one that the link was made with, so results may too."
                     ]
                 else:
-                    wanted = with_source(wanted, "file")
+                    wanted = replace(with_source(wanted, "file"), lesson=None, page=1)
             self.open(links.Opened(replace(wanted, file=upload.name, digest=upload.digest), upload, tuple(notices)))
 
     def drop_file(self) -> None:

@@ -148,6 +148,18 @@ def test_no_change_remounts_the_plots_and_the_view_ignores_the_rate(visit):
     expect(app.page.locator("#same")).to_have_count(1)
 
 
+def test_long_work_leaves_the_plots_mounted(visit):
+    app = visit("centre=1000&optimizer=adam&steps=100000")
+    app.page.evaluate("document.querySelector('.lp-surface .main-svg').id = 'same'")
+    app.unfold("Descent")
+    app.choose("Rows per step", "Batch of 5")
+    app.says("20,000 steps at most")
+    app.choose("Rows per step", "All of them")
+    app.type_rate("0.0321")
+    app.has("lr", "0.0321")
+    expect(app.page.locator("#same")).to_have_count(1)
+
+
 def test_contour_axes_share_one_scale_and_hold_the_optimum(visit):
     app = visit()
     app.upload("three.csv", "x,y\n10,300\n20,400\n30,460\n")
