@@ -82,7 +82,7 @@ def test_categories_dates_logs_and_powers_are_encoded_and_gaps_are_announced():
     features = [
         column("size", [1, 2, 4, np.nan, 8]),
         column("town", [0, 2, 1, 3, 2], "category", ("Ayr", "Bath", "Cork", "Deal")),
-        column("day", np.array([10, 11, 13, 14, 20]) * DAY, "date"),
+        column("day", np.array([410, 411, 413, 414, 420]) * DAY, "date"),
     ]
     design = make_design(column("price", [1, 3, 2, 5, 4]), features, Recipe(degree=2, log_x=True, log_y=True))
     assert design.names == ["ln(size)", "ln(size)²", "town = Bath", "town = Cork", "day (days)", "(day (days))²"]
@@ -90,7 +90,7 @@ def test_categories_dates_logs_and_powers_are_encoded_and_gaps_are_announced():
     assert_allclose(design.y, np.log([1, 3, 2, 4]))
     assert design.account == "4 of 5 rows used; 1 has no size."
     assert "“Ayr”" in design.terms[1].note
-    assert "days since 1970-01-11" in design.terms[2].note
+    assert "days since 1971-02-15" in design.terms[2].note
 
 
 def test_the_split_is_seeded_and_edits_leave_it_alone():
