@@ -63,7 +63,7 @@ def log_axis(title: str, values: ArrayLike, most_ticks: int = 6, **more: Any) ->
 
 
 def _log_tick(value: float) -> str:
-    if 0.001 <= value <= 10_000:
+    if 0.001 <= value < 10_000:
         return f"{value:,g}"
     digit, power = f"{value:.0e}".split("e")
     return f"{digit}×".removeprefix("1×") + f"10<sup>{int(power)}</sup>".replace("-", "−")

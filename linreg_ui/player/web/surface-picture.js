@@ -40,16 +40,17 @@ export function surfacePicture(plot, now) {
       );
     }
   }
+  const [dx, dy] = best.map((value, axis) => value - start[axis]);
+  const downwards = dy > Math.abs(dx) / 2;
   landmarks.push(
     { d: circle(start, 8 * scale), fill: "paper/0.8", stroke: "descent", width: 2 },
-    { text: "start", x: start[0], y: start[1] + 19 * scale, fill: "descent", align: 0.5 },
+    { text: "start", x: start[0], y: start[1] + (downwards ? -19 : 19) * scale, fill: "descent", align: 0.5 },
   );
   if (now.movable) {
     // Beside the ring, unless the path leaves that way or the frame ends there.
-    const [dx, dy] = pixel(now.runs[0].track.path[1] ?? scene.optimum).map((value, axis) => value - start[axis]);
-    const above = dx > 2 * Math.abs(dy) || start[0] > frame.right - 80 * scale;
-    const [x, y] = above ? [start[0], start[1] - 18 * scale] : [start[0] + 14 * scale, start[1]];
-    landmarks.push({ text: "drag me", x, y, fill: "muted", align: above ? 0.5 : 0, hint: true });
+    const crowded = dx > 2 * Math.abs(dy) || start[0] > frame.right - 80 * scale;
+    const [x, y] = crowded ? [start[0], start[1] + (downwards ? 18 : -18) * scale] : [start[0] + 14 * scale, start[1]];
+    landmarks.push({ text: "drag me", x, y, fill: "muted", align: crowded ? 0.5 : 0, hint: true });
   }
 
   for (const { track, place } of now.runs.toReversed()) {
