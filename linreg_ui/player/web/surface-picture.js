@@ -40,7 +40,7 @@ export function surfacePicture(plot, now) {
       );
     }
   }
-  const [dx, dy] = best.map((value, axis) => value - start[axis]);
+  const [dx, dy] = pixel(now.runs[0].track.path[1] ?? scene.optimum).map((value, axis) => value - start[axis]);
   const downwards = dy > Math.abs(dx) / 2;
   landmarks.push(
     { d: circle(start, 8 * scale), fill: "paper/0.8", stroke: "descent", width: 2 },
