@@ -51,7 +51,14 @@ class Driver:
         self.page.get_by_role("tab", name=name).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        # A list closes when its box moves, so the page must have finished unfolding and scrolling.
+        box = self.page.get_by_role("combobox", name=label)
+        expect(box).to_be_visible()
+        self.idle()
+        self.page.wait_for_function("document.getAnimations().every((motion) => motion.playState !== 'running')")
+        box.scroll_into_view_if_needed()
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        box.click()
         self.page.get_by_role("option", name=option).first.click()
 
     def type_rate(self, text):
