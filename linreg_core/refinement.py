@@ -49,7 +49,7 @@ def solve_accurately(X: Array, y: Array, factor: Factor, basis: Indices, interce
     # Powers of two bring every column of [1, X, y] within ±1 without changing a digit.
     reach = np.abs(np.append(means, factor.y_mean)) + np.append(spreads, factor.y_spread) * math.sqrt(len(y))
     units = np.ldexp(1.0, np.frexp(np.append(0.5, reach))[1])
-    root, means, spreads = root / units[1:-1], means / units[1:-1], spreads / units[1:-1]
+    root, means = root / units[1:-1], means / units[1:-1]
     high = np.concatenate([[bias], weights * units[1:-1], [-units[-1]]]) / units[-1]
     low = np.zeros_like(high)
     for _ in range(MOST_PASSES):

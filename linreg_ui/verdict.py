@@ -59,8 +59,9 @@ def _unfinished(experiment: Experiment, marks: Zones | None) -> str:
     trace, objective, settings = experiment.trace, experiment.objective, experiment.settings
     opening = f"Not there after {count(trace.spec.steps, 'step')}"
     condition = objective.curvature.condition_number
+    hasty = trace.spec.lr > 3 * experiment.auto_rate
     if marks is None:
-        hopeless = condition > 1000 and trace.spec.lr <= 3 * experiment.auto_rate
+        hopeless = not hasty
     else:
         best_rate = max(experiment.auto_rate, marks.fastest or 0)
         hopeless = steps_needed(objective, trace.method, best_rate, trace.path[0]) > MOST_STEPS
@@ -77,11 +78,9 @@ def _unfinished(experiment: Experiment, marks: Zones | None) -> str:
             f"and no safe rate is quick on it; {remedy}."
         )
     if marks is None:
-        if settings.decay and trace.spec.lr <= 3 * experiment.auto_rate:
+        if settings.decay and not hasty:
             return f"{opening}, and the rate has decayed; try less decay, a higher rate or more steps."
-        return (
-            f"{opening}; try more steps, or a {'lower' if trace.spec.lr > 3 * experiment.auto_rate else 'higher'} rate."
-        )
+        return f"{opening}; try more steps, or a {'lower' if hasty else 'higher'} rate."
     needed = steps_needed(objective, trace.method, trace.spec.lr, trace.path[0])
     if needed == float("inf") and trace.spec.lr > marks.smooth_below:
         return f"{opening}: right at the limit it bounces between the valley's walls for ever; lower the rate."

@@ -48,7 +48,7 @@ def data(experiment: Experiment) -> bytes:
 def predictions(experiment: Experiment) -> bytes:
     design, objective = experiment.study.design, experiment.objective
     models = {"closed form": objective.best, "descent": objective.scaling.model(experiment.trace.path[-1])}
-    guesses = [(solver, model.intercept + design.X @ model.coef) for solver, model in models.items()]
+    guesses = [(solver, model.predict(design.X)) for solver, model in models.items()]
     return _csv(
         [
             *_row_labels(experiment),
@@ -67,7 +67,7 @@ def coefficients(experiment: Experiment) -> bytes:
         ("descent", descent_parameters(experiment)),
     ]
     if study.truth:
-        columns.append(("true", as_parameters(experiment, study.truth)))
+        columns.append(("true", as_parameters(study, study.truth)))
     if spread := intervals(experiment)[0]:
         columns += [
             ("standard error", spread.standard_errors),

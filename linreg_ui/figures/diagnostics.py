@@ -15,7 +15,7 @@ def residual_charts(terrain: Terrain) -> list[Json]:
     """Of the closed form on the training rows."""
     study, problem = terrain.study, terrain.problem
     objective, drawn = problem.objective, study.drawn[study.drawn < study.design.train]
-    predicted = objective.best.intercept + problem.X @ objective.best.coef
+    predicted = objective.best.predict(problem.X)
     residuals = problem.y - predicted
     spread = float(np.sqrt(np.mean(residuals**2)))
 

@@ -11,6 +11,7 @@ from linreg_core.inference import Uncertainty, uncertainty
 from linreg_core.metrics import explained
 from linreg_core.model import LinearModel
 from linreg_ui.lab.experiment import Experiment, Terrain
+from linreg_ui.lab.study import Study
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,9 @@ def scores(terrain: Terrain, theta: Array) -> dict[str, Score]:
     return found
 
 
-def as_parameters(experiment: Experiment, model: LinearModel) -> Array:
+def as_parameters(study: Study, model: LinearModel) -> Array:
     """In the order of the study's parameter names."""
-    return np.append([model.intercept] * experiment.study.summary.intercept, model.coef)
+    return np.append([model.intercept] * study.summary.intercept, model.coef)
 
 
 def dust(terrain: Terrain) -> Array:
@@ -53,7 +54,7 @@ def _dusted(experiment: Experiment, parameters: Array) -> Array:
 
 
 def closed_form_parameters(experiment: Experiment) -> Array:
-    return _dusted(experiment, as_parameters(experiment, experiment.objective.best))
+    return _dusted(experiment, as_parameters(experiment.study, experiment.objective.best))
 
 
 def descent_parameters(experiment: Experiment) -> Array:
@@ -72,6 +73,5 @@ def intervals(experiment: Experiment) -> tuple[Uncertainty | None, str]:
             "No standard errors: the data cannot tell dependent columns' weights apart. "
             "Of all the equally good answers, the closed form gives the one with the smallest weights."
         )
-    return uncertainty(
-        summary
-    ), "The intervals assume that the model's form is right, and that the noise is independent and even."
+    caveat = "The intervals assume that the model's form is right, and that the noise is independent and even."
+    return uncertainty(summary), caveat

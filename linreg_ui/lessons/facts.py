@@ -31,7 +31,7 @@ def facts(experiment: Experiment) -> Facts:
     objective, trace, study = experiment.objective, experiment.trace, experiment.study
     marks, best = zones(objective, trace.method), scores(experiment.terrain, objective.optimum)
     closed, descent = closed_form_parameters(experiment), descent_parameters(experiment)
-    truth = as_parameters(experiment, study.truth) if study.truth else np.full(len(closed), math.nan)
+    truth = as_parameters(study, study.truth) if study.truth else np.full(len(closed), math.nan)
     pinned, first = next(iter(experiment.pinned), None), int(study.summary.intercept)
     values = {name: getattr(experiment.settings, name) for name in SPELLINGS}
     values |= {

@@ -93,10 +93,8 @@ def _scaling(visit: Visit) -> None:
     names: list[ScalingName] = ["raw", "standardised"] if settings.origin else ["raw", "centred", "standardised"]
     show(
         paragraph(
-            "One best line, in different valleys. "
-            "The condition number is how many times "
-            "more sharply a valley curves across "
-            "than along. Each path is plain descent from zero, without ridge, at that valley's best safe rate."
+            "One best line, in different valleys. The condition number is how many times more sharply a valley curves "
+            "across than along. Each path is plain descent from zero, without ridge, at that valley's best safe rate."
         )
     )
     for name, column in zip(names, st.columns(len(names)), strict=True):
@@ -121,7 +119,8 @@ def _degree(visit: Visit) -> None:
     study, settings = visit.shown.study, visit.shown.settings
 
     def fit() -> tuple[Array, str]:
-        with visit.bench.working("Fitting each degree…", min(len(study.design.y), 5000) * len(study.x) / 1e4):
+        rows = min(len(study.design.y), comparisons.MOST_DEGREE_ROWS)
+        with visit.bench.working("Fitting each degree…", rows * len(study.x) / 1e4):
             return comparisons.degree_errors(study, settings)
 
     errors, note = visit.bench.get("degrees", (study, settings.scaling, settings.ridge), fit)

@@ -54,7 +54,7 @@ def _parameters(experiment: Experiment) -> str:
     study, best = experiment.study, closed_form_parameters(experiment)
     columns = {"Closed form": [number(value, 6) for value in best]}
     if study.truth:
-        columns = {"True": [number(value, 6) for value in as_parameters(experiment, study.truth)], **columns}
+        columns = {"True": [number(value, 6) for value in as_parameters(study, study.truth)], **columns}
     diverged = experiment.trace.status == "diverged"
     columns["Descent"] = ["diverged" if diverged else number(value, 6) for value in descent_parameters(experiment)]
     spread, caveat = intervals(experiment)

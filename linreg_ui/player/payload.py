@@ -12,7 +12,7 @@ from linreg_ui.figures.stage import fit_panel, loss_heights, loss_panel, weights
 from linreg_ui.figures.style import PALETTE, Json
 from linreg_ui.figures.surface import SurfaceView, loss_name, surface_view
 from linreg_ui.lab.experiment import Experiment, Terrain, anchor_of, run_seconds
-from linreg_ui.lab.results import dust
+from linreg_ui.lab.results import as_parameters, dust
 from linreg_ui.lab.trace import Trace, too_far_to_show
 from linreg_ui.lab.workbench import Workbench
 from linreg_ui.player.ladder import RUNGS, error_shares, ladder
@@ -66,12 +66,11 @@ def _form(quadratic: Quadratic) -> Json:
 
 def _scene(terrain: Terrain, anchor: Array) -> Json:
     objective = terrain.problem.objective
-    best = objective.best
     return {
         "palette": PALETTE,
         "names": [short(name, 14) for name in terrain.study.parameter_names],
         "optimum": objective.optimum,
-        "best": np.append([best.intercept] * objective.scaling.intercept, best.coef),
+        "best": as_parameters(terrain.study, objective.best),
         "dust": dust(terrain),
         "bestMse": objective.mse.minimum if not objective.ridge else float(objective.mse(objective.optimum)),
         "toOriginal": objective.scaling.to_original(np.eye(len(anchor))).T,
