@@ -2,33 +2,37 @@
 
 import streamlit as st
 
-from linreg_ui.panels.header import header
+from linreg_ui.host import session
+from linreg_ui.panels.header import header, name_the_page
 from linreg_ui.panels.lesson import lesson_card
-from linreg_ui.panels.page import current_visit, keep_address, notices, set_up
-from linreg_ui.panels.sidebar import sidebar
+from linreg_ui.panels.model_line import model_line
+from linreg_ui.panels.notices import notices
+from linreg_ui.panels.sidebar import sidebar, sidebar_shows
 from linreg_ui.panels.stage import stage
-from linreg_ui.panels.tabs import tabs
+from linreg_ui.panels.tabs import open_tab
 
 
 # The timer is not for refreshing. Only a page that has one asks for a fresh run whenever it reconnects,
 # and without that a restarted server would ignore the stage.
 @st.fragment(run_every=86_400)
 def playground() -> None:
-    """A gesture on the stage reruns only this."""
-    visit = current_visit()
-    if visit.sidebar_is_stale:
+    """A gesture on the stage reruns only this, unless it changes what the sidebar shows."""
+    now = session.current()
+    if now.sidebar not in (None, sidebar_shows(now)):
         st.rerun()
-    visit.refresh()
-    notices(visit)
-    lesson_card(visit)
-    stage(visit)
-    tabs(visit)
-    keep_address(visit)
+    notices(now)
+    lesson_card(now.visit)
+    model_line(now.visit)
+    with st.container(key="stage"):
+        stage(now)
+        open_tab(now.visit)
+    session.keep_address(now)
 
 
-set_up()
-visit = current_visit()
-visit.sidebar_is_stale = False
-header(visit)
+name_the_page()
+session.set_up()
+now = session.current()
+now.sidebar = None
+header(now)
 playground()
-sidebar(visit)
+sidebar(now)

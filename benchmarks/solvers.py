@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression
 
 from benchmarks.report import best_seconds, figure, ratio
 from linreg_core import fit_closed_form, fit_gradient_descent
-from linreg_core.arrays import Array
+from linreg_core.numerics.arrays import Array
 
 
 def problem(rows: int, features: int, kind: str = "") -> tuple[Array, Array]:

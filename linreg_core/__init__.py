@@ -1,12 +1,15 @@
-"""Linear regression by the closed form and by gradient descent. Values in, values out."""
+"""Linear regression by the closed form and by gradient descent. Values in, values out.
 
+The files beside this one are the textbook. Read them in this order: model.py, losses.py,
+closed_form.py, gradient_descent.py, optimizers.py, scaling.py.
+"""
+
+from linreg_core.analysis.contours import contours
+from linreg_core.analysis.objective import Curvature, curvature
+from linreg_core.analysis.runs import DescentFit, fit_gradient_descent
 from linreg_core.closed_form import ClosedFormFit, fit_closed_form
-from linreg_core.gradient_descent import DescentFit, fit_gradient_descent
-from linreg_core.landscape import contours
-from linreg_core.metrics import mse, r_squared, rmse
-from linreg_core.model import predict
-from linreg_core.objective import Curvature, curvature
-from linreg_core.synthetic import generate_features, generate_line
+from linreg_core.data.synthetic import generate_features, generate_line
+from linreg_core.model import mse, predict, r_squared, rmse
 
 __all__ = [
     "ClosedFormFit",

@@ -1,35 +1,43 @@
-"""What both solvers return: a line, or a plane."""
+"""The model, which is a line or a plane, and the scores of its predictions."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core.arrays import Array, as_features, as_vector, own_names
+from linreg_core.data.checks import as_pair, as_rows_and_weights, column_order
+from linreg_core.numerics.arrays import Array
 
 
 def predict(X: ArrayLike, intercept: float, coef: ArrayLike) -> Array:
     """ŷ = intercept + X · coef, one value per row of X."""
-    features, weights = as_features(X), as_vector(np.atleast_1d(coef), "coef")
-    if features.shape[1] != len(weights):
-        raise ValueError(
-            f"Mismatched shapes: X has {features.shape[1]} columns but the model has {len(weights)}. "
-            "Write a single row as [[a, b, …]]."
-        )
-    return intercept + features @ weights
+    rows, weights = as_rows_and_weights(X, coef)
+    return intercept + rows @ weights
 
 
 @dataclass(frozen=True)
 class LinearModel:
     intercept: float
     coef: Array
-
-    columns: tuple[str, ...] = field(default=(), kw_only=True)
-    """The names of the data frame that was fitted, if it was one."""
+    columns: tuple[str, ...] = field(default=(), kw_only=True)  # the names, if a data frame was fitted
 
     def predict(self, X: ArrayLike) -> Array:
-        """A data frame with the fitted columns in another order is matched by name."""
-        names = own_names(X)
-        if names != self.columns and len(set(names)) == len(self.columns) and set(names) == set(self.columns):
-            return predict(X, self.intercept, self.coef[[self.columns.index(name) for name in names]])
-        return predict(X, self.intercept, self.coef)
+        return predict(X, self.intercept, self.coef[column_order(X, self.columns)])
+
+
+def mse(y: ArrayLike, predicted: ArrayLike) -> float:
+    """The mean squared error: always the plain mean, whichever loss was descended."""
+    actual, guess = as_pair(y, predicted)
+    return float(np.mean((actual - guess) ** 2))
+
+
+def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
+    return math.sqrt(mse(y, predicted))
+
+
+def r_squared(y: ArrayLike, predicted: ArrayLike) -> float:
+    """1 is perfect, 0 is as good as predicting y's mean, and less is worse. NaN if y is constant."""
+    actual, guess = as_pair(y, predicted)
+    variance = float(np.var(actual - actual[0]))  # the subtraction makes it exactly 0 for a constant
+    return 1 - mse(actual, guess) / variance if variance else math.nan

@@ -1,72 +1,83 @@
-"""Update rules, with the constants that PyTorch documents.
+"""The update rules, with the constants that PyTorch documents. Everything about a rule is stated here.
 
-Each turns a gradient g and its own state into a direction and the next state. The loop then takes
-θ ← θ − rate × direction. A state is a tuple that starts as zeros, and t counts steps from 1.
+A rule turns the gradient g and its own state into a direction d and the next state. The state starts
+as zeros, and t counts the steps from 1. Exported scripts copy these functions as they stand.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from types import MappingProxyType
 
 import numpy as np
 
-from linreg_core.arrays import Array
+from linreg_core.numerics.arrays import Array
 
 State = tuple[Array, ...]
-MOMENTUM = 0.9
-RMSPROP_ALPHA = 0.99
-ADAM_BETAS = (0.9, 0.999)
-EPS = 1e-8
-
-
-def plain(g: Array, state: State, t: int) -> tuple[Array, State]:
-    """Straight downhill."""
-    return g, state
-
-
-def momentum(g: Array, state: State, t: int) -> tuple[Array, State]:
-    """v ← μv + g, and move along v."""
-    velocity = MOMENTUM * state[0] + g
-    return velocity, (velocity,)
-
-
-def nesterov(g: Array, state: State, t: int) -> tuple[Array, State]:
-    """v ← μv + g, and move along g + μv: a look ahead to where the velocity leads."""
-    velocity, state = momentum(g, state, t)
-    return g + MOMENTUM * velocity, state
-
-
-def rmsprop(g: Array, state: State, t: int) -> tuple[Array, State]:
-    """s ← αs + (1 − α)g², and move along g/(√s + ε)."""
-    square = RMSPROP_ALPHA * state[0] + (1 - RMSPROP_ALPHA) * g**2
-    return g / (np.sqrt(square) + EPS), (square,)
-
-
-def adam(g: Array, state: State, t: int) -> tuple[Array, State]:
-    """m ← β₁m + (1 − β₁)g and s ← β₂s + (1 − β₂)g². Move along m̂/(√ŝ + ε), corrected for starting at 0."""
-    beta1, beta2 = ADAM_BETAS
-    mean = beta1 * state[0] + (1 - beta1) * g
-    square = beta2 * state[1] + (1 - beta2) * g**2
-    return mean / (1 - beta1**t) / (np.sqrt(square / (1 - beta2**t)) + EPS), (mean, square)
+Update = Callable[..., tuple[Array, State]]
 
 
 @dataclass(frozen=True)
 class Optimizer:
-    update: Callable[[Array, State, int], tuple[Array, State]]
-    state_size: int
-    # Both are values of rate × λmax. Adaptive rules rescale their own steps, so they have neither.
-    overshoots_above: float | None = None
-    diverges_above: float | None = None
+    label: str
+    update: Update
+    formula: str  # LaTeX, in which <name> stands for the value of that constant
+    state: tuple[str, ...] = ()  # the symbols of what the rule remembers
+    limits: Callable[..., tuple[float, float]] | None = None  # the rate × λmax at which it overshoots, and diverges
+    strides: float = 1.0  # with no limits, the automatic rate crosses to the optimum in this many steps
+
+    @property
+    def constants(self) -> dict[str, float]:
+        return dict(self.update.__kwdefaults__ or {})
 
 
-OPTIMIZERS: Mapping[str, Optimizer] = MappingProxyType(
-    {
-        "gd": Optimizer(plain, 0, 1.0, 2.0),
-        "momentum": Optimizer(momentum, 1, (1 - MOMENTUM**0.5) ** 2, 2 * (1 + MOMENTUM)),
-        "nesterov": Optimizer(
-            nesterov, 1, ((1 - MOMENTUM) / (1 + MOMENTUM)) ** 2, 2 * (1 + MOMENTUM) / (1 + 2 * MOMENTUM)
-        ),
-        "rmsprop": Optimizer(rmsprop, 1),
-        "adam": Optimizer(adam, 2),
-    }
-)
+def plain(g: Array, state: State, t: int) -> tuple[Array, State]:
+    """Go straight downhill."""
+    return g, state
+
+
+def with_momentum(g: Array, state: State, t: int, *, momentum: float = 0.9) -> tuple[Array, State]:
+    """Keep most of the last step's velocity v, as a rolling ball does."""
+    v = momentum * state[0] + g
+    return v, (v,)
+
+
+def nesterov(g: Array, state: State, t: int, *, momentum: float = 0.9) -> tuple[Array, State]:
+    """Keep a velocity v, and look ahead to where it leads."""
+    v = momentum * state[0] + g
+    return g + momentum * v, (v,)
+
+
+def rmsprop(g: Array, state: State, t: int, *, alpha: float = 0.99, eps: float = 1e-8) -> tuple[Array, State]:
+    """Divide each gradient by its recent size, so that every parameter moves at about the same pace."""
+    s = alpha * state[0] + (1 - alpha) * g**2
+    return g / (np.sqrt(s) + eps), (s,)
+
+
+def adam(
+    g: Array, state: State, t: int, *, beta1: float = 0.9, beta2: float = 0.999, eps: float = 1e-8
+) -> tuple[Array, State]:
+    """Divide the recent mean gradient m by its recent size √s, both corrected for starting at 0."""
+    m = beta1 * state[0] + (1 - beta1) * g
+    s = beta2 * state[1] + (1 - beta2) * g**2
+    return m / (1 - beta1**t) / (np.sqrt(s / (1 - beta2**t)) + eps), (m, s)
+
+
+OPTIMIZERS = {
+    "gd": Optimizer("Plain descent", plain, "d = g", limits=lambda: (1, 2)),
+    "momentum": Optimizer(
+        "Momentum", with_momentum, r"v \gets <momentum> v + g; d = v", ("v",),
+        limits=lambda momentum: ((1 - momentum**0.5) ** 2, 2 * (1 + momentum)),
+    ),
+    "nesterov": Optimizer(
+        "Nesterov", nesterov, r"v \gets <momentum> v + g; d = g + <momentum> v", ("v",),
+        limits=lambda momentum: (((1 - momentum) / (1 + momentum)) ** 2, 2 * (1 + momentum) / (1 + 2 * momentum)),
+    ),
+    "rmsprop": Optimizer(
+        "RMSprop", rmsprop, r"s \gets <alpha> s + (1 - <alpha>) g^2; d = g / (\sqrt{s} + <eps>)", ("s",), strides=100
+    ),
+    "adam": Optimizer(
+        "Adam", adam,
+        r"m \gets <beta1> m + (1 - <beta1>) g; s \gets <beta2> s + (1 - <beta2>) g^2; "
+        r"d = \frac{m / (1 - <beta1>^t)}{\sqrt{s / (1 - <beta2>^t)} + <eps>}",
+        ("m", "s"), strides=25,
+    ),
+}  # fmt: skip

@@ -5,10 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from linreg_core.arrays import Array
-from linreg_core.factor import column_lengths
 from linreg_core.model import LinearModel
-from linreg_core.summary import Summary
+from linreg_core.numerics.arrays import Array
 
 ScalingName = Literal["raw", "centred", "standardised"]
 
@@ -30,9 +28,8 @@ class Scaling:
     def to_original(self, theta: Array) -> Array:
         """θ in the data's own units. Takes one θ or a row per θ."""
         weights = theta[..., self.intercept :] / self.scale
-        if not self.intercept:
-            return weights
-        return np.concatenate([theta[..., :1] - weights @ self.shift[:, None], weights], axis=-1)
+        level = [theta[..., :1] - weights @ self.shift[:, None]] if self.intercept else []
+        return np.concatenate([*level, weights], axis=-1)
 
     def from_original(self, model: LinearModel) -> Array:
         level = [model.intercept + model.coef @ self.shift] if self.intercept else []
@@ -43,9 +40,7 @@ class Scaling:
         return LinearModel(float(original[0]) if self.intercept else 0.0, original[self.intercept :])
 
 
-def learn_scaling(summary: Summary, name: ScalingName = "raw") -> Scaling:
-    """Without an intercept nothing could undo a shift, so standardising only divides (by the RMS)."""
-    means, spreads = summary.factor.means, column_lengths(summary.factor.root)
+def learn_scaling(name: ScalingName, means: Array, spreads: Array, intercept: bool) -> Scaling:
     shift = np.zeros_like(means) if name == "raw" else means
     scale = np.where(spreads > 0, spreads, 1.0) if name == "standardised" else np.ones_like(means)
-    return Scaling(shift, scale, summary.intercept)
+    return Scaling(shift, scale, intercept)

@@ -1,66 +1,92 @@
 """Read a column of cells as dates or times, under both orders of day and month where they differ."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Indices, Mask, Strings, equals, matches, quote
-from .numerals import Readings
-from .spellings import CLOCK, DATES, MONTHS, SHORT_MONTH
+from .grid import Indices, Mask, Readings, Strings, equals, matches, spellings_of
+from .model import Century, Question
+from .report import quote
+from .spellings import CLOCK, DATES, MONTH_NUMBERS, MONTHS, SEASON, SHORT_MONTH
 
 Moments = NDArray[np.datetime64]
 _NO_DATE = np.datetime64("NaT", "us")
+_FIRST_YEAR = {"1900s": 1900, "2000s": 2000, "split": 1969}
 
 
-def read_dates(cells: Strings, name: str) -> Readings:
+def read_months(cells: Strings) -> Readings:
+    """Month names without a year become the numbers 1 to 12."""
+    spellings, rows = spellings_of(cells)
+    months = np.array([MONTH_NUMBERS.get(cell.lower().rstrip("."), np.nan) for cell in spellings.to_pylist()])[rows]
+    remark = "holds month names, read as 1 for January to 12 for December"
+    named = months[~np.isnan(months)]
+    if len(named) <= 12 and (np.diff(named) % 12 == 1).all() and named[-1] < named[0]:  # a school year, say
+        months, remark = months + 12 * (months < named[0]), f"{remark}, and on from 13 in the next year"
+    return Readings("decimal", {"point": months, "comma": months}, remarks=[remark])
+
+
+def read_dates(cells: Strings, name: str, century: Century | None) -> Readings:
     """Cells that are not dates become NaT. The column's name may say what 9:05 means."""
     try:
         pc.cast(cells[:200], pa.timestamp("us"))
         iso = pc.cast(cells, pa.timestamp("us")).to_numpy(zero_copy_only=False)
-        return Readings({"month_first": iso, "day_first": iso})
+        return Readings("date_order", {"month_first": iso, "day_first": iso})
     except pa.ArrowInvalid:
         pass
-    encoded = pc.dictionary_encode(cells.fill_null(""))
-    spellings, rows = encoded.dictionary, encoded.indices.to_numpy()
+    spellings, rows = spellings_of(cells)
     if matches(spellings[:1000], CLOCK).any():  # a workbook turns times from 24:00 on into days of January 1900
         spellings = pc.replace_substring_regex(spellings, r"^(1900-01-\d\d)$", r"\1 00:00:00")
         spellings = pc.replace_substring_regex(spellings, r"^1900-01-(\d\d) ", r"\1 days ")
     if (timed := matches(spellings, CLOCK))[rows].sum() * 2 > matches(spellings, r"\d")[rows].sum():
         return _read_times(spellings, timed, rows, name)
-    day_first, month_first = np.full((2, len(spellings)), _NO_DATE)
-    remarks: set[str] = set()
+    spellings, remarks = _complete_seasons(spellings)
     if (short := matches(spellings, SHORT_MONTH)).any():
         spellings, remarks = _complete_months(spellings, short)
-    for pattern in DATES:
-        if not (found := matches(spellings, pattern)).any():
-            continue
-        parts = _parts(spellings.filter(found), pattern)
+    forms = [(found, _parts(spellings.filter(found), p)) for p in DATES if (found := matches(spellings, p)).any()]
+    years = np.array([year for _, parts in forms for year in np.unique(_integers(parts, "year")) if year < 100])
+    question = None if century else _ask_century(years, name)
+    first_year = _FIRST_YEAR[str(question.choices[0][0]) if question else century or "split"]
+    remarks |= {f"has two-digit years, read as {first_year} to {first_year + 99}"} if len(years) else set()
+    day_first, month_first = np.full((2, len(spellings)), _NO_DATE)
+    for found, parts in forms:
         if "first" in parts:
             first, other = _integers(parts, "first"), _integers(parts, "other")
-            day_first[found], month_first[found] = (_moments(parts, other, first), _moments(parts, first, other))
+            day_first[found] = _moments(parts, other, first, first_year)
+            month_first[found] = _moments(parts, first, other, first_year)
         else:
-            day_first[found] = month_first[found] = _moments(parts, _months(parts), _integers(parts, "day", 1))
-        if matches(parts["year"], r"^\d\d$").any():
-            remarks.add("has two-digit years, read as 1969 to 2068")
+            moments = _moments(parts, _months(parts), _integers(parts, "day", 1), first_year)
+            day_first[found] = month_first[found] = moments
         if matches(parts["zone_sign"], ".").any():
             remarks.add("has time zones, converted to UTC")
+    strict = {"month_first": month_first[rows], "day_first": day_first[rows]}
+    return replace(Readings.of("date_order", strict, sorted(remarks)), question=question)
 
-    no_day_first, no_month_first = np.isnat(day_first), np.isnat(month_first)
-    required = {"day_first": no_month_first > no_day_first, "month_first": no_day_first > no_month_first}
-    evidence = {order for order, cells_requiring in required.items() if cells_requiring.any()}
-    if len(evidence) == 2:
-        remarks.add("mixes day-first and month-first dates")
-    return Readings(
-        {
-            "month_first": np.where(no_month_first, day_first, month_first)[rows],
-            "day_first": np.where(no_day_first, month_first, day_first)[rows],
-        },
-        evidence,
-        sorted(remarks),
-    )
+
+def _ask_century(years: Indices, name: str) -> Question | None:
+    """Two-digit years are in doubt when 1969 to 2068 tears them apart, or puts them far in the future."""
+    late = years[years < 69]
+    if not len(late) or (late.max() < 50 and np.ptp(years) >= np.ptp((years - 69) % 100)):
+        return None
+    year = int(late.max())
+    choices = [("1900s", "All in the 1900s"), ("2000s", "All in the 2000s"), ("split", "1969 to 2068")]
+    if np.ptp(years) > np.ptp((years - 69) % 100):
+        choices.reverse()
+    text = f"Does the year “{year:02}” in column {quote(name)} mean {1900 + year} or {2000 + year}?"
+    return Question(name, "century", text, tuple(choices))
+
+
+def _complete_seasons(spellings: Strings) -> tuple[Strings, set[str]]:
+    """2003/04 is a season, not April, when most cells name two years in a row."""
+    parts = _parts(spellings.filter(found := matches(spellings, SEASON)), SEASON)
+    found[found.copy()] = (_integers(parts, "year") + 1) % 100 == _integers(parts, "next")
+    if 2 * found.sum() <= matches(spellings, r"\d").sum():
+        return spellings, set()
+    remark = f"has seasons such as {quote(spellings.filter(found)[0].as_py())}, read as the start of their first year"
+    return pc.if_else(found, pc.replace_substring_regex(spellings, SEASON, r"\1-01-01"), ""), {remark}
 
 
 def _complete_months(spellings: Strings, short: Mask) -> tuple[Strings, set[str]]:
@@ -73,7 +99,7 @@ def _complete_months(spellings: Strings, short: Mask) -> tuple[Strings, set[str]
         months, days = np.abs(np.diff(12 * number + month)), np.abs(np.diff(30.5 * month + number))
         closer_as_days = len(days) and np.median(np.minimum(days, 366 - days)) < np.median(months)
         if closer_as_days or matches(parts["number"], r"^\d$").any():
-            return spellings, {f"needs four-digit years, since {example} may be a day without a year"}
+            return spellings, {"needs four-digit years, or a cell may be a day without a year"}
         remarks.add(f"has dates such as {example}, read as a month and a year, not as a day of the month")
     return pc.replace_substring_regex(spellings, SHORT_MONTH, r"1 \1 \2"), remarks
 
@@ -103,7 +129,7 @@ def _read_times(spellings: Strings, timed: Mask, rows: Indices, name: str) -> Re
     steps = np.diff(values[~np.isnat(values)]) / np.timedelta64(1, "h")
     if (steps < 0).any() and (steps[steps < 0] < -12).all():
         remarks.append("seems to pass midnight, where its times start again. Add the date to keep them in order")
-    return Readings({"month_first": values, "day_first": values}, remarks=remarks)
+    return Readings("date_order", {"month_first": values, "day_first": values}, remarks=remarks)
 
 
 def _parts(cells: Strings, pattern: str) -> dict[str, Strings]:
@@ -122,9 +148,9 @@ def _months(parts: dict[str, Strings]) -> Indices:
     return 3 * _integers(parts, "quarter") - 2 if "quarter" in parts else _integers(parts, "month")
 
 
-def _moments(parts: dict[str, Strings], month: Indices, day: Indices) -> Moments:
+def _moments(parts: dict[str, Strings], month: Indices, day: Indices, first_year: int) -> Moments:
     year, hour, minute = (_integers(parts, name) for name in ("year", "hour", "minute"))
-    year = np.where(year < 100, 1969 + (year - 69) % 100, year)
+    year = np.where(year < 100, first_year + (year - first_year) % 100, year)
     second = np.asarray(pc.cast(pc.binary_join_element_wise("0", parts["second"], ""), pa.float64()))
     hour = np.where(equals(parts["half"], ""), hour, hour % 12 + 12 * matches(parts["half"], "^[pP]"))
     zone = 60 * _integers(parts, "zone_hour") + _integers(parts, "zone_minute")

@@ -1,7 +1,7 @@
-"""The untyped cells that text files and workbooks both turn into."""
+"""The untyped cells that text files and workbooks both turn into, and the readings of a column of them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .model import Separator
+from .model import Question, Separator
 
 Strings: TypeAlias = Any  # a pyarrow string array; pyarrow ships no types
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -25,34 +26,49 @@ class Grid:
     widths: Indices  # how many cells each row was written with
     separator: Separator | None = None  # None in a workbook
     quoted: bool = False  # whether the file opens with a quotation mark
-    stored_numbers: list[Mask] | None = None  # workbook cells whose value needs no interpreting
+    noun: str = "line"  # what `lines` counts
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    @property
-    def noun(self) -> str:
-        return "line" if self.separator else "row"
-
     def __getitem__(self, rows: slice | Indices) -> "Grid":
-        stored = self.stored_numbers
-        return replace(
-            self,
-            columns=[c[rows] if isinstance(rows, slice) else c.take(rows) for c in self.columns],
-            lines=self.lines[rows],
-            widths=self.widths[rows],
-            stored_numbers=stored and [mask[rows] for mask in stored],
-        )
+        columns = [c[rows] if isinstance(rows, slice) else c.take(rows) for c in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])
 
     def rows(self) -> list[list[str]]:
         return [list(row) for row in zip(*(column.to_pylist() for column in self.columns), strict=True)]
 
-    def skipped(self, what: str) -> list[str]:
-        """A note that these rows are left out, if there are any."""
-        if not len(self):
-            return []
-        sample = " ".join(filter(None, self[:1].rows()[0]))
-        return [f"Skipped {what}: {places(self.noun, self.lines)}{f' ({quote(sample)})' if sample else ''}."]
+
+@dataclass
+class Readings:
+    """A column's values under both settings of one option. They differ only where a cell is ambiguous."""
+
+    option: str
+    values: dict[str, Any]
+    votes: dict[str, int] = field(default_factory=dict)  # the cells that only this setting can read
+    remarks: list[str] = field(default_factory=list)
+    question: Question | None = None  # about another option
+
+    @classmethod
+    def of(cls, option: str, strict: dict[str, Any], remarks: list[str] | None = None) -> "Readings":
+        """From values that are NaN where a setting cannot read the cell. Such a cell takes the other's value."""
+        (a, one), (b, other) = strict.items()
+        votes = {a: int((np.isnan(other) > np.isnan(one)).sum()), b: int((np.isnan(one) > np.isnan(other)).sum())}
+        values = {a: np.where(np.isnan(one), other, one), b: np.where(np.isnan(other), one, other)}
+        mixed = ["is written in two ways, so each cell is read in the way that it allows"] * all(votes.values())
+        return cls(option, values, votes, (remarks or []) + mixed)
+
+    @cached_property
+    def ambiguous(self) -> Mask:
+        one, other = self.values.values()
+        return np.zeros(1, bool) if one is other else (one != other) & ~(np.isnan(one) & np.isnan(other))
+
+    @cached_property
+    def verdict(self) -> str | None:
+        """The setting that the column's own cells call for. One odd cell among many cannot decide."""
+        setting = max(self.votes, key=self.votes.__getitem__, default=None)
+        lead, unsettled = 2 * max(self.votes.values(), default=0) - sum(self.votes.values()), self.ambiguous.sum()
+        return setting if lead and lead >= min(unsettled / 2, max(2, unsettled / 20)) else None
 
 
 def mask(flags: Any) -> Mask:
@@ -65,6 +81,17 @@ def matches(cells: Strings, pattern: str) -> Mask:
 
 def equals(cells: Strings, text: str) -> Mask:
     return mask(pc.equal(cells, text))
+
+
+def spellings_of(cells: Strings) -> tuple[Strings, Indices]:
+    """The distinct cells, so that each is read once, and which of them each row holds."""
+    encoded = pc.dictionary_encode(cells.fill_null(""))
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def fill_down(cells: Strings, covered: Mask) -> Strings:
+    """Each covered cell repeats the one above it."""
+    return cells.take(np.maximum.accumulate(np.arange(len(cells)) * ~covered)) if covered.any() else cells
 
 
 def may_hold(cells: Strings, *characters: bytes) -> bool:
@@ -87,26 +114,3 @@ def main_block(blocks: list[list[bool]]) -> int:
     """
     named = [i for i, valued in enumerate(blocks) if not valued[0] and sum(valued) > 1]
     return max([0, *named], key=lambda i: sum(blocks[i])) if named else 0
-
-
-def quote(text: str) -> str:
-    text = " ".join(text[:200].split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listing(items: Sequence[str], total: int | None = None) -> str:
-    """“a, b and c”, cut short after five."""
-    shown = list(items[:5])
-    if (more := (total or len(items)) - len(shown)) > 0:
-        shown.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
-def places(noun: str, lines: Indices) -> str:
-    if len(lines) > 2 and lines[-1] - lines[0] == len(lines) - 1:
-        return f"{noun}s {lines[0]}–{lines[-1]}"
-    return f"{noun}{'s' * (len(lines) > 1)} {listing([str(line) for line in lines[:5]], len(lines))}"

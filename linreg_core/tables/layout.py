@@ -7,62 +7,64 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from .body import keep_data_rows
-from .grid import Grid, count, listing, mask, matches, places, quote
+from .grid import Grid, mask, matches
 from .header import find_head
-from .model import MAX_COLUMNS, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
+from .model import MAX_COLUMNS, TOO_MANY_COLUMNS, ReadOptions, TableError
+from .repairs import join_decimal_commas, turn_if_in_rows
+from .report import Report, count, listing, places, quote
+from .rows import sort_rows
 
 
 @dataclass(frozen=True)
 class Layout:
     names: list[str]
-    body: Grid
-    header_row: int
-    notes: list[str]
+    below: Grid  # every row below the header
+    body: Grid  # those written like data
+    reasons: dict[int, str]  # why the others that hold values are left out, by line
 
 
-def find_layout(grid: Grid, header_row: int | None) -> Layout:
-    head = find_head(grid, header_row)
+def find_layout(grid: Grid, options: ReadOptions, report: Report) -> tuple[Layout, ReadOptions]:
+    head = find_head(grid, options.header_row)
+    options = replace(options, header_row=0 if head.header is None else int(grid.lines[head.header]))
+    report.skipped("text above the table", grid[: head.start if head.header is None else head.header])
+    if turned := turn_if_in_rows(grid, head, options, report):
+        grid, head, options = turned, find_head(turned, None), replace(options, layout="rows")
     names: list[str] = []
     if head.header is None:
-        notes = grid[: head.start].skipped("text above the table")
-        notes.append("There is no header, so the columns are numbered.")
+        report.notes.append("There is no header, so the columns are numbered.")
     else:
-        header = grid[head.header : head.header + 1]
-        header_row = int(header.lines[0])
-        names = header.rows()[0][: header.widths[0]]
-        notes = grid[: head.header].skipped("text above the table")
-
-        notes.append(f"The column names are in {grid.noun} {header_row}.")
+        names = grid[head.header :][:1].rows()[0][: grid.widths[head.header]]
+        report.notes.append(f"The column names are in {grid.noun} {grid.lines[head.header]}.")
         if names == ["0", "1"]:
-            notes.append("“0” and “1” are taken as names, as pandas writes them. If they are data, choose no header.")
-        notes += grid[head.header + 1 : head.start].skipped("the units below the names")
+            report.notes.append("“0” and “1” are taken as names, as in pandas. If they are data, choose no header.")
+        report.skipped("the units below the names", grid[head.header + 1 : head.start])
 
-    body, skipped = keep_data_rows(grid[head.start :], names, head.value_columns)
-    notes += skipped
+    below = grid[head.start :]
+    body, reasons = sort_rows(below, names, head.value_columns, report)
     if len(body) < 2:
-        raise TableError(f"There is {'only one row' if len(body) else 'no row'} of data. A fit needs at least two.")
-    if len(body) > MAX_ROWS:
-        raise TableError(TOO_MANY_ROWS)
-
+        found = "only one row" if len(body) or len(grid) == 1 else "no row"
+        raise TableError(f"There is {found} of data. A fit needs at least two.")
     filled = [pc.max(pc.binary_length(column)).as_py() > 0 for column in body.columns]
     if body.separator == "spaces" and names:
         names = _mend_spaced_names(names, int(body.widths[0]), filled[0])
     if _has_row_names(body, names, filled):
         names = ["", *names]
-        notes.append("The header is one name short, so the first column holds row names.")
-    notes += _check_widths(body, len(names) or int(np.bincount(body.widths).argmax()), bool(names))
+        report.notes.append("The header is one name short, so the first column holds row names.")
+    too_wide = body.separator == "comma" and names and any(filled[len(names) :])
+    if too_wide and (joined := join_decimal_commas(body, len(names), options, report)):
+        below, body, reasons, options = joined, joined, {}, replace(options, decimal="comma")
+        filled = [True] * len(names)
+    _check_widths(body, len(names) or int(np.bincount(body.widths).argmax()), bool(names), report)
 
     names += [""] * (len(filled) - len(names))
     kept = [i for i, name in enumerate(names) if name or filled[i]]
     if len(kept) > MAX_COLUMNS:
         raise TableError(TOO_MANY_COLUMNS)
     if (unused := int(body.widths.max()) - len(kept)) > 0 and body.separator != "pipe":
-        notes.append(f"Skipped {count(unused, 'column')} with no name and no values.")
-    stored = body.stored_numbers
-    body = replace(body, columns=[body.columns[i] for i in kept], stored_numbers=stored and [stored[i] for i in kept])
-    unique, renamed = _unique_names([_tidy(names[i], body.separator == "pipe") for i in kept])
-    return Layout(unique, body, header_row or 0, notes + renamed)
+        report.notes.append(f"Skipped {count(unused, 'column')} with no name and no values.")
+    below, body = (replace(rows, columns=[rows.columns[i] for i in kept]) for rows in (below, body))
+    names = _unique_names([_tidy(names[i], body.separator == "pipe") for i in kept], report)
+    return Layout(names, below, body, reasons), options
 
 
 def _mend_spaced_names(names: list[str], width: int, first_is_filled: bool) -> list[str]:
@@ -89,7 +91,7 @@ def _has_row_names(body: Grid, names: list[str], filled: list[bool]) -> bool:
     return has_points and not any(matches(column, r"^\d{3}(\.\d+)?$").all() for column in top[1:])
 
 
-def _check_widths(body: Grid, width: int, has_header: bool) -> list[str]:
+def _check_widths(body: Grid, width: int, has_header: bool, report: Report) -> None:
     """Refuse a row whose cells cannot be told apart, since guessing would shift numbers between columns."""
     wrong = np.zeros(len(body), bool)
     for column in body.columns[width:]:
@@ -105,11 +107,11 @@ def _check_widths(body: Grid, width: int, has_header: bool) -> list[str]:
             "Write NA where a value is missing, and put quotation marks around text with spaces"
             if body.separator == "spaces"
             else f"Remove the extra cell, or put quotation marks around a value with a {body.separator}"
+            + ", such as a decimal comma" * (body.separator == "comma")
         )
         raise TableError(f"{found}, but {expected}. {remedy}.")
     if short.any():
-        return [f"Too few cells in {places('line', body.lines[short])}: the last columns count as missing."]
-    return []
+        report.notes.append(f"Too few cells in {places(body[np.flatnonzero(short)])}: the last ones count as missing.")
 
 
 def _tidy(name: str, markdown: bool) -> str:
@@ -117,7 +119,7 @@ def _tidy(name: str, markdown: bool) -> str:
     return re.sub(r"^(\*\*|`)(.+)\1$", r"\2", name) if markdown else name
 
 
-def _unique_names(names: list[str]) -> tuple[list[str], list[str]]:
+def _unique_names(names: list[str], report: Report) -> list[str]:
     unique: list[str] = []
     taken, renamed = set(names), []
     for position, name in enumerate(names, 1):
@@ -130,4 +132,5 @@ def _unique_names(names: list[str]) -> tuple[list[str], list[str]]:
             renamed += [quote(chosen)] if name else []
         taken.add(chosen)
         unique.append(chosen)
-    return unique, [f"Repeated names are numbered: {listing(renamed)}."] if renamed else []
+    report.notes += [f"Repeated names are numbered: {listing(renamed)}."] if renamed else []
+    return unique

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_ROWS = 1_000_000
@@ -13,11 +15,11 @@ MAX_LINES = MAX_ROWS + 1_000
 
 TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows. Keep a sample of them and try again."
 TOO_MANY_COLUMNS = f"The table has more than {MAX_COLUMNS:,} columns. Keep those you need and try again."
-NO_NUMBERS = "No column holds numbers, and a regression needs them."
 
 Separator = Literal["comma", "semicolon", "tab", "pipe", "spaces"]
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day_first", "month_first"]
+Century = Literal["1900s", "2000s", "split"]  # split: 1969 to 2068
 
 
 class TableError(ValueError):
@@ -35,16 +37,28 @@ class ReadOptions:
     sheet: str | None = None
     date_order: DateOrder | None = None
     missing: tuple[float, ...] = ()  # numbers to treat as missing
+    layout: Literal["columns", "rows"] | None = None  # which of the two hold the variables
+    century: Century | None = None  # of two-digit years
+    keep: tuple[int, ...] = ()  # lines to put in although the reader would leave them out
 
 
 @dataclass(frozen=True)
 class Question:
     """A reading that the file cannot settle. The frame holds the first choice."""
 
-    column: str
-    option: Literal["decimal", "date_order"]
+    column: str  # "" when it concerns the whole table
+    option: str  # a field of ReadOptions
     text: str
-    choices: tuple[tuple[str, str], ...]  # (value for the option, label)
+    choices: tuple[tuple[str | int, str], ...]  # (value for the option, label)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A row that holds values but is not in the frame."""
+
+    line: int
+    reason: str  # completes "left out because it …"
+    cells: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -66,3 +80,6 @@ class Table:
     questions: tuple[Question, ...]
     suspects: tuple[Suspect, ...]
     sheets: tuple[str, ...]
+    lines: NDArray[np.int64]  # the line or sheet row of each row of the frame
+    left_out: tuple[LeftOut, ...]
+    doubts: dict[str, str]  # by column: why it stays text, or which odd cells count as missing

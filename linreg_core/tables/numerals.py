@@ -1,85 +1,79 @@
 """Read a column of cells as numbers, under both decimal marks where they differ."""
 
 import re
-from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from .grid import Mask, Strings, equals, listing, mask, matches, may_hold, quote
-from .spellings import ACCOUNTING_ZERO, COMMA_DIGITS, LOOKALIKES, NUMBER, POINT_DIGITS, UNIT
+from .grid import Floats, Indices, Mask, Readings, Strings, equals, mask, matches, may_hold, spellings_of
+from .report import listing, quote
+from .spellings import ACCOUNTING_ZERO, COMMA_DIGITS, CURRENCY, FANCY, FLAG, NUMBER, POINT_DIGITS, RESPELLINGS
 
-Floats = NDArray[np.float64]
 # A bare number beside one of these may be on another scale.
 _SCALED = re.compile(r"[%‰kKMB]|[bm]n|[$€£¥](?:[kKMBm]|[bm]n)")
+_SURELY_POINT = r"\.(?:\d{0,2}|\d{4,}|\d*[eE].*)$|(?:^[-+]?0?|\d{4})\."
 
 
-@dataclass(frozen=True)
-class Readings:
-    """A column's values under each setting of one option. They differ only where a cell is ambiguous."""
-
-    values: dict[str, NDArray[np.generic]]
-    evidence: set[str] = field(default_factory=set)  # the settings that some cell requires
-    remarks: list[str] = field(default_factory=list)
-
-
-def plain_numbers(cells: Strings) -> Readings | None:
+def plain_numbers(cells: Strings, mark: str = "point", other: str = "comma") -> Readings | None:
     """The fast path: every cell is null or spelled as a program would write it."""
     try:
         pc.cast(cells[:200], pa.float64())  # failing is slow, so fail on a few
-        point = _floats(cells)
+        values = _floats(cells)
     except pa.ArrowInvalid:
         return None
-    if not np.isfinite(point).all():
-        point = np.where(np.isfinite(point), point, np.nan)
-    settles = r"\.(?:\d{0,2}|\d{4,}|\d*[eE].*)$|(?:^[-+]?0?|\d{4})\."
-    if matches(cells[:200], settles).any():
-        return Readings({"point": point, "comma": point}, {"point"})
+    if matches(cells[:200], _SURELY_POINT).sum() > 10:
+        return Readings("decimal", {mark: values, other: values}, {mark: len(cells)})
     if not may_hold(cells, b"."):
-        return Readings({"point": point, "comma": point})
-    if matches(cells, settles).any():
-        return Readings({"point": point, "comma": point}, {"point"})
-    dotted = mask(pc.match_substring(cells, "."))
-    return Readings({"point": point, "comma": np.where(dotted, np.round(point * dotted * 1000), point)})
+        return Readings("decimal", {mark: values, other: values})
+    thousands = np.where(mask(pc.match_substring(cells, ".")), np.round(values.clip(-1e3, 1e3) * 1000), values)
+    return Readings.of("decimal", {mark: values, other: np.where(matches(cells, _SURELY_POINT), np.nan, thousands)})
 
 
-def written_numbers(cells: Strings) -> Readings:
-    """Numbers with thousands marks, currency, units or accounting signs. Other cells become NaN."""
-    if not may_hold(cells, b".") and (swapped := plain_numbers(pc.replace_substring(cells, ",", "."))):
-        values = {"point": swapped.values["comma"], "comma": swapped.values["point"]}
-        return Readings(values, {"comma"} if swapped.evidence else set())
-    encoded = pc.dictionary_encode(cells.fill_null(""))
-    spellings, rows = _to_ascii(encoded.dictionary), encoded.indices.to_numpy()
-    if has_dashes := matches(spellings, ACCOUNTING_ZERO).any():
-        spellings = pc.replace_substring_regex(spellings, ACCOUNTING_ZERO, r"\1\2 0")
-    digits, sign, units = _take_apart(spellings)
-    is_point, is_comma = matches(digits, POINT_DIGITS), matches(digits, COMMA_DIGITS)
-    agrees, remarks = _agree_on_unit(units, np.bincount(rows, minlength=len(digits)) * (is_point | is_comma), digits)
-    is_point, is_comma = is_point & agrees, is_comma & agrees
-    point, comma = sign * _value(digits, is_point, ".", ","), sign * _value(digits, is_comma, ",", ".")
-    evidence = {mark for mark, only in (("point", is_point > is_comma), ("comma", is_comma > is_point)) if only.any()}
-    if has_dashes:
-        remarks.append("has a dash for an amount of money, read as 0")
-    if len(evidence) == 2:
-        remarks.append("mixes decimal points and decimal commas, so each cell is read by its own mark")
-    return Readings(
-        {"point": np.where(is_point, point, comma)[rows], "comma": np.where(is_comma, comma, point)[rows]},
-        evidence,
-        remarks,
-    )
+def written_numbers(cells: Strings, name: str) -> Readings:
+    """Numbers with thousands marks, currency, units, flags or accounting signs. Other cells become NaN."""
+    lists = _are_lists(cells)
+    has_commas_only = not may_hold(cells, b".") and not lists.any()
+    if has_commas_only and (swapped := plain_numbers(pc.replace_substring(cells, ",", "."), "comma", "point")):
+        return swapped
+    written, rows = spellings_of(cells)
+    digits, sign, units = _take_apart(_respell(written))
+    valid = {"point": matches(digits, POINT_DIGITS), "comma": matches(digits, COMMA_DIGITS)}
+    weights = np.bincount(rows, minlength=len(digits)) * (valid["point"] | valid["comma"])
+    flagged = matches(written, FLAG)
+    agrees, remarks = _agree_on_unit(units, weights, equals(digits, "0"), flagged, name)
+    point = sign * _value(digits, valid["point"] & agrees, ".", ",")
+    comma = sign * _value(digits, valid["comma"] & agrees, ",", ".")
+    for what, found in {
+        "has a dash for an amount of money, read as 0": matches(written, ACCOUNTING_ZERO),
+        "is read without the flags after its numbers": flagged & agrees,
+        "is read without the uncertainty of its numbers": matches(written, r"±|\+/?-|\d\(\d+\)$"),
+    }.items():
+        remarks += [f"{what}, as in {quote(written[int(found.argmax())].as_py())}"] if found.any() else []
+    readings = Readings.of("decimal", {"point": point[rows], "comma": comma[rows]}, remarks)
+    if lists.any():
+        readings.values["point"][lists], readings.votes["comma"] = np.nan, 0
+    return readings
+
+
+def _are_lists(cells: Strings) -> Mask:
+    """Which cells are ticked answers, such as "1,3" in a column where 1 and 3 also stand alone."""
+    answers = set(cells[:2000].drop_null().to_pylist())
+    ticks = [answer.split(",") for answer in answers if re.fullmatch(r"[1-9]\d?(,[1-9]\d?)+", answer)]
+    codes = {tick for ticked in ticks for tick in ticked}
+    is_survey = all(len(set(ticked)) == len(ticked) for ticked in ticks) and len(codes & answers) > 0.7 * len(codes)
+    return matches(cells, r"^[1-9]\d?,[1-9]\d?$") if is_survey and len(answers) < 200 else np.zeros(len(cells), bool)
 
 
 def _floats(cells: Strings) -> Floats:
-    return np.asarray(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False))
+    values = np.asarray(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False))
+    return values if np.isfinite(values).all() else np.where(np.isfinite(values), values, np.nan)
 
 
-def _to_ascii(cells: Strings) -> Strings:
-    unusual = cells.filter(pc.invert(pc.string_is_ascii(cells)))
-    for character, plain in LOOKALIKES.items():
-        if len(unusual) and mask(pc.match_substring(unusual, character)).any():
-            cells = pc.replace_substring(cells, character, plain)
+def _respell(cells: Strings) -> Strings:
+    if matches(cells, FANCY).any():
+        for pattern, plain in RESPELLINGS:
+            cells = pc.utf8_normalize(pc.replace_substring_regex(cells, pattern, plain), "NFKC")
     return cells
 
 
@@ -96,24 +90,20 @@ def _take_apart(cells: Strings) -> tuple[Strings, Floats, Strings]:
     return digits, np.where(negative, -1.0, 1.0), units
 
 
-def _agree_on_unit(units: Strings, weights: NDArray[np.int64], digits: Strings) -> tuple[Mask, list[str]]:
-    """Which spellings share the column's unit. 5 kg and 300 g must not become 5 and 300."""
-    encoded = pc.dictionary_encode(units)
-    totals = np.bincount(encoded.indices.to_numpy(), weights)
-    commonest = np.argsort(-totals, kind="stable")[:6]
-    found = {encoded.dictionary[i].as_py(): totals[i] for i in commonest if totals[i]}
-    bare = found.pop("", 0)
-    if not found:
-        return np.ones(len(units), bool), []
-    unit, *others = found
-    if others and max(found[unit], bare) < 0.9 * totals.sum():
+def _agree_on_unit(units: Strings, weights: Indices, zero: Mask, flagged: Mask, name: str) -> tuple[Mask, list[str]]:
+    """Which spellings share the unit of the column's majority. 1.65 m among centimetres must not become 1.65."""
+    distinct, which = spellings_of(units)
+    totals = np.bincount(which, weights)
+    found = {distinct[i].as_py(): totals[i] for i in np.argsort(-totals, kind="stable")[:6] if totals[i]}
+    bare, is_bare = found.pop("", 0), equals(units, "")
+    unit = next(iter(found), "")
+    if len(found) > 1 and totals.sum() - max(found[unit], bare) > max(0.1 * totals.sum(), totals.sum() > 2):
         return np.zeros(len(units), bool), [f"mixes units ({listing([quote(u) for u in found])})"]
-    is_bare = equals(units, "")
-    scaled = _SCALED.fullmatch(unit)
-    if bare > found[unit] and (scaled or others or not re.fullmatch(UNIT, unit)):
+    # A currency sign on the first row alone, or the unit that the column's name gives, changes no scale.
+    expected = re.fullmatch(CURRENCY, unit) or unit in re.split(r"[\s_()\[\],]+", name)
+    if not unit or (bare > found[unit] and not expected):
         return is_bare, []
-    if scaled:
-        is_bare &= equals(digits, "0")
+    is_bare &= ~flagged & (zero if _SCALED.fullmatch(unit) and not expected else True)
     return equals(units, unit) | is_bare, [f"is read without its unit, {quote(unit)}"]
 
 
@@ -121,5 +111,4 @@ def _value(digits: Strings, valid: Mask, decimal: str, thousands: str) -> Floats
     digits = pc.if_else(valid, digits, None)
     for old, new in ((thousands, ""), (" ", ""), ("'", ""), ("D", "e"), (decimal, ".")):
         digits = pc.replace_substring(digits, old, new)
-    values = _floats(digits)
-    return np.where(np.isfinite(values), values, np.nan)
+    return _floats(digits)

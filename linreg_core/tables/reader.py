@@ -1,19 +1,21 @@
-"""The reader's steps in order: cells, layout, types, and what looks suspicious."""
+"""The reader's steps in order: cells, layout, summaries, types, and what looks suspicious."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from .columns import type_columns
-from .grid import Grid, count, quote
-from .layout import find_layout
-from .model import MAX_BYTES, ReadOptions, Table, TableError
-from .numerals import Floats
-from .suspects import ends_in_totals, find_suspects
+from .columns import read_column, type_columns
+from .grid import Floats, Grid, Indices
+from .layout import Layout, find_layout
+from .model import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, LeftOut, ReadOptions, Table, TableError
+from .report import Report, count, places, quote
+from .summaries import find_summaries
+from .suspects import find_suspects
 from .text import read_text
 from .workbook import Workbook, is_workbook
+
+_LISTED_CELLS = 200_000  # each cell of a row that is left out costs a Python string
 
 
 def read_table(data: bytes, name: str, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
@@ -25,7 +27,8 @@ def read_table(data: bytes, name: str, options: ReadOptions = ReadOptions()) -> 
         raise TableError(f"{quote(name)} is larger than {MAX_BYTES // 2**20} MB. Keep fewer rows or columns.")
     if is_workbook(data):
         return _read_workbook(Workbook(data), replace(options, separator=None, encoding=None))
-    return _to_table(*read_text(data, replace(options, sheet=None)))
+    report = Report()
+    return _to_table(*read_text(data, replace(options, sheet=None), report), report)
 
 
 def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:
@@ -36,7 +39,7 @@ def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:
     for sheet in workbook.sheets if options.sheet is None else [options.sheet]:
         notes = [f"Read sheet {quote(sheet)} of a workbook with {count(len(workbook.sheets), 'sheet')}."]
         try:
-            tables.append(_to_table(workbook.grid(sheet), replace(options, sheet=sheet), notes))
+            tables.append(_to_table(workbook.grid(sheet), replace(options, sheet=sheet), Report(notes)))
         except TableError as error:
             failures.append(f"Sheet {quote(sheet)}: {error}")
             continue
@@ -51,28 +54,53 @@ def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:
     return replace(table, sheets=workbook.sheets, notes=(*table.notes, *passed_over))
 
 
-def _to_table(grid: Grid, options: ReadOptions, notes: list[str]) -> Table:
-    layout = find_layout(grid, options.header_row)
-    columns, used, typing_notes, questions = type_columns(layout.names, layout.body, options)
-    notes = notes + layout.notes + typing_notes
-    numbers = {name: values for name, values in columns.items() if values.dtype == np.float64}
+def _to_table(grid: Grid, options: ReadOptions, report: Report) -> Table:
+    layout, options = find_layout(grid, options, report)
+    body, reasons = layout.body, layout.reasons
+    columns = [read_column(*column, options) for column in zip(layout.names, body.columns, strict=True)]
+    summaries = find_summaries(body, [column.readings for column in columns])
+    reasons |= summaries
+    kept = [line for line in dict.fromkeys(options.keep) if reasons.pop(line, None)]
+    if summaries or kept:
+        # Rows that are put back go last, so that the others stay in their places.
+        lines = np.append(body.lines[~np.isin(body.lines, list(summaries))], np.array(kept, int))
+        body = layout.below[np.searchsorted(layout.below.lines, lines)]
+        columns = [read_column(*column, options) for column in zip(layout.names, body.columns, strict=True)]
+    if len(body) > MAX_ROWS:
+        raise TableError(TOO_MANY_ROWS)
+
+    values, used = type_columns(columns, body, options, report)
+    numbers = {name: column for name, column in values.items() if column.dtype == np.float64}
+    if not numbers:
+        example = f"{quote(layout.names[-1])} holds cells such as {quote(body.columns[-1][0].as_py())}."
+        causes = list(report.doubts.values())[:3] or [example]
+        raise TableError(" ".join(["No column holds numbers, and a regression needs them.", *causes]))
     for marker in options.missing:
-        for name, values in numbers.items():
-            if hits := int((values == marker).sum()):
-                numbers[name] = np.where(values == marker, np.nan, values)
-                notes.append(f"In {quote(name)}, {marker:g} counts as missing in {count(hits, 'cell')}.")
-    if ends_in_totals(numbers):
-        where = f"{grid.noun} {layout.body.lines[-1]}"
-        notes.append(f"The last row ({where}) equals the sum of the others. Remove it if it is a total.")
-    columns |= {name: _narrow(values) for name, values in numbers.items()}
+        for name, column in numbers.items():
+            if hits := int((column == marker).sum()):
+                numbers[name] = np.where(column == marker, np.nan, column)
+                report.notes.append(f"In {quote(name)}, {marker:g} counts as missing in {count(hits, 'cell')}.")
     # Arrow lends read-only memory. Only that needs a copy.
-    owned = {name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c for name, c in columns.items()}
-    frame = pd.DataFrame(owned, copy=False)
-    used = replace(used, header_row=layout.header_row)
-    return Table(frame, used, tuple(notes), tuple(questions), find_suspects(numbers), sheets=())
+    values |= {name: _narrow(column) for name, column in numbers.items()}
+    owned = {name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c for name, c in values.items()}
+    left_out = _list_left_out(layout, report)
+    frame, notes, questions = pd.DataFrame(owned, copy=False), tuple(report.notes), tuple(report.questions)
+    return Table(frame, used, notes, questions, find_suspects(numbers), (), body.lines, left_out, report.doubts)
 
 
-def _narrow(values: Floats) -> NDArray[np.int64] | Floats:
+def _list_left_out(layout: Layout, report: Report) -> tuple[LeftOut, ...]:
+    reasons = layout.reasons
+    rows = layout.below[np.searchsorted(layout.below.lines, sorted(reasons))]
+    listed = rows[: _LISTED_CELLS // len(layout.names)]
+    if len(rows):
+        report.notes.append(f"Left out {count(len(rows), 'row')} with values: {places(rows)}.")
+    if len(listed) < len(rows):
+        report.notes.append(f"Only the first {len(listed):,} of the rows left out are listed.")
+    pairs = zip(listed.lines.tolist(), listed.rows(), strict=True)
+    return tuple(LeftOut(line, reasons[line], tuple(cells)) for line, cells in pairs)
+
+
+def _narrow(values: Floats) -> Indices | Floats:
     """Whole numbers become int64 however they are spelled, as far as a float holds them exactly."""
     if (values[:100] != np.rint(values[:100])).any() or not -(2**53) <= values.min() <= values.max() <= 2**53:
         return values

@@ -1,11 +1,11 @@
-"""Point out numbers that look like missing markers, or like a row of totals."""
+"""Point out numbers that look like missing markers."""
 
 import re
 
 import numpy as np
 
+from .grid import Floats
 from .model import Suspect
-from .numerals import Floats
 
 _NINES = re.compile(r"-?9{2,}(\.9+)?|-9(\.9+)?|-0\.99+|-?(7{3,}|8{3,})|-3276[78]")
 _ROUND = re.compile(r"-1|-[1-9]00+")
@@ -38,19 +38,3 @@ def _markers(values: Floats) -> list[float]:
         if high > low and (lone_negative or gap > (high - low) * (1 if extreme < 0 else 3)):
             found.append(extreme)
     return found
-
-
-def ends_in_totals(columns: dict[str, Floats]) -> bool:
-    """Whether the last row is the sum of the others in most columns."""
-    with np.errstate(all="ignore"):
-        sums = [
-            len(values) > 4 and abs(_sum(values[:-1]) / values[-1] - 1) < 1e-6
-            for values in columns.values()
-            if not np.isnan(values[-1])
-        ]
-    return sum(sums) * 2 > len(sums)
-
-
-def _sum(values: Floats) -> np.float64:
-    total = values.sum()
-    return np.nansum(values) if np.isnan(total) else total  # nansum copies

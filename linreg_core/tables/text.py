@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from bs4 import UnicodeDammit
 from pyarrow import csv
 
-from .grid import Grid, Indices, Strings, count, matches, may_hold, places, text_lines
-from .model import MAX_BYTES, MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, ReadOptions, TableError
+from .grid import Grid, Indices, Strings, matches, may_hold, text_lines
+from .model import MAX_BYTES, MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, Question, ReadOptions, TableError
+from .report import Report, count, places, quote
 from .separators import DELIMITERS, Dialect, choose_dialect
 
 _CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19]")
@@ -20,6 +21,7 @@ _BLANKS = " \t\n\u00a0\u200b\u202f\u3000\ufeff"
 _QUOTED_LINES = re.compile(rb'(?:"(?=[^\n]*[,;\t])(?:[^"\n]|"")*+"\n){3}')
 _MARKDOWN = re.compile(rb"(?m)\A\||^[ |:]*-[-: ]*\|[-:| ]*$")
 _EMPHASIS = re.compile(rb"(?<![^|\n]) *[*_`]{1,4}((?=[^*_`|\n]{0,4}\d)[^*_`|\n]+)[*_`]{1,4}(?= *[|\n]| \w|%)")
+_SENTENCE = re.compile(rb"(?i) (?:the|of|from|by|for|and|with|von|der|und|de|du|par|vs) |[ ,]\d+\s*$|[.!]$|: ")
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF-",
     "JSON": rb'\s*(\{\s*"|\[\s*[\[{])',
@@ -29,7 +31,7 @@ _OTHER_FORMATS = {
 _OPENING_COMMENTS = re.compile(rb"(?:\n| *(?:#(?![,;\t|][^,;\t|\n]| of |N/A|\w*[,;\t|]-?\d)|//|%[ %\n]).*\n)*+")
 
 
-def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, list[str]]:
+def read_text(data: bytes, options: ReadOptions, report: Report) -> tuple[Grid, ReadOptions]:
     data, encoding = _decode(data, options.encoding)
     data, empty_lines = _trim_end(data)
     line_count = _count_lines(data)
@@ -51,19 +53,19 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, lis
     if max(dialect.width, dialect.header_width) > MAX_COLUMNS + 2:  # a Markdown table has two borders
         raise TableError(TOO_MANY_COLUMNS)
     _check_cell_count(dialect.width, line_count)
-    comments, body = _part_comments(data[:start], data[start:], dialect, options.header_row)
+    comments, body = _part_comments(data[:start], data[start:], dialect, options.header_row, report)
     first_line = comments.count(b"\n") + 1
 
-    notes = [f"Read as {encoding} text, with {dialect.separator.removesuffix('s')}s between the columns."]
+    report.notes.append(f"Read as {encoding} text, with {dialect.separator.removesuffix('s')}s between the columns.")
     if comments.strip():
-        notes.append(f"Skipped comments: {places('line', np.arange(1, first_line))}.")
+        report.notes.append(f"Skipped {count(first_line - 1, 'line')} of comments at the top.")
     if empty_lines:
-        notes.append(f"Skipped {count(empty_lines, 'empty line')} at the end.")
-    grid = _split(dialect.prepare(body), dialect, first_line, line_count)
-    if len(joined := grid.lines[np.diff(grid.lines, append=line_count + 1) > 1]):
+        report.notes.append(f"Skipped {count(empty_lines, 'empty line')} at the end.")
+    grid = _split(_protect_dittos(dialect.prepare(body), dialect), dialect, first_line, line_count)
+    if len(joined := np.flatnonzero(np.diff(grid.lines, append=line_count + 1) > 1)):
         _check_quotes_close(data, grid, line_count)
-        notes.append(f"A quoted cell continues on the next line after {places('line', joined)}.")
-    return grid, replace(options, separator=dialect.separator, encoding=encoding), notes
+        report.notes.append(f"A quoted cell continues on the next line after {places(grid[joined])}.")
+    return grid, replace(options, separator=dialect.separator, encoding=encoding)
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -103,15 +105,38 @@ def _trim_end(data: bytes) -> tuple[bytes, int]:
     return (data[:end], len(data[end:].splitlines())) if end else (data + b"\n", 0)
 
 
-def _part_comments(comments: bytes, body: bytes, dialect: Dialect, header: int | None) -> tuple[bytes, bytes]:
+def _part_comments(
+    comments: bytes, body: bytes, dialect: Dialect, header: int | None, report: Report
+) -> tuple[bytes, bytes]:
     """Hand a comment that holds the column names, as NumPy writes them, over to the body."""
     lines = comments.splitlines(keepends=True)
     index = len(lines) - 1 if header is None else header - 1
-    if 0 <= index < len(lines):
-        names = lines[index].lstrip(b"#/% " if dialect.separator == "spaces" else b"#/ ")  # "% fat" is a name
-        if header or (not dialect.header_width and len(dialect.split(names)) == dialect.width > 1):
-            return b"".join(lines[:index]), b"".join([names, *lines[index + 1 :], body])
-    return comments, body
+    if not 0 <= index < len(lines):
+        return comments, body
+    names = lines[index].lstrip(b"#/% " if dialect.separator == "spaces" else b"#/ ")  # "% fat" is a name
+    if not header and (dialect.header_width or not len(dialect.split(names)) == dialect.width > 1):
+        return comments, body
+    # A sentence, or a heading with wide gaps between its phrases, may have one word for each column by luck.
+    phrases = len(re.split(rb"  +", names.strip())) if dialect.separator == "spaces" else 1
+    if not header and (phrases not in (1, dialect.width) or (b" " in names and _SENTENCE.search(names))):
+        text = f"Does the comment {quote(names.decode())} in line {index + 1} name the columns?"
+        report.questions.append(Question("", "header_row", text, ((0, "No, number them"), (index + 1, "Yes"))))
+        return comments, body
+    return b"".join(lines[:index]), b"".join([names, *lines[index + 1 :], body])
+
+
+def _protect_dittos(data: bytes, dialect: Dialect) -> bytes:
+    """A quotation mark alone in a cell means "as above". It must not open a quotation that swallows lines."""
+    mark = dialect.delimiter.encode()
+    if not any(a + b'"' + b in data[:100_000] for a in (mark, b"\n") for b in (mark, b"\n")):
+        return data
+    lines, inside = data.split(b"\n"), False
+    for i, line in enumerate(lines):
+        cells = line.split(mark)
+        if not inside and len(cells) == dialect.width and cells.count(b'"') == line.count(b'"'):
+            lines[i] = line.replace(b'"', b'""""')
+        inside ^= lines[i].count(b'"') % 2 == 1
+    return b"\n".join(lines)
 
 
 def _check_cell_count(width: int, height: int) -> None:

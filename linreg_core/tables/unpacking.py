@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from .grid import matches
 from .model import MAX_COLUMNS, MAX_LINES, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
-from .xls_extent import sheet_extents
+from .xls_extent import sheet_sizes
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 8 * MAX_LINES  # about as many as that much XML can spell out
@@ -29,7 +29,7 @@ _WIDTHS = sorted({min(MAX_COLUMNS, round(1.2**step)) for step in range(40)})
 def check_unpacked_size(data: bytes) -> None:
     if not data.startswith(b"PK"):
         # Every sheet of an xls file is loaded at once.
-        if any(cells > MAX_CELLS for cells in accumulate(rows * columns for rows, columns in sheet_extents(data))):
+        if any(cells > MAX_CELLS for cells in accumulate(sheet_sizes(data))):
             raise TableError(_TOO_SPARSE)
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

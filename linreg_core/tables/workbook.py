@@ -1,6 +1,7 @@
 """Workbooks (xlsx, xls, ods): turn a sheet into a grid."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -8,13 +9,14 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from .grid import Grid, Mask, Strings
+from .grid import Grid, Strings, fill_down
 from .model import MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
 from .unpacking import check_unpacked_size
 
 _BATCH_CELLS = 100_000  # bounds the Python objects alive at once
+_LIKE_THOUSANDS = r"^-?[1-9]\d?\d?\.\d{3}$"
 
 
 def is_workbook(data: bytes) -> bool:
@@ -32,7 +34,10 @@ class Workbook:
 
     def grid(self, name: str) -> Grid:
         with _explained():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            try:
+                merges = (sheet := self._book.get_sheet_by_name(name, load_merged_cells=True)).merged_cell_ranges
+            except MergedCellsNotSupported:  # in ods
+                sheet, merges = self._book.get_sheet_by_name(name, load_merged_cells=False), []
             if sheet.start is None or sheet.end is None:
                 raise TableError("The sheet is empty.")
             if sheet.height > MAX_LINES or sheet.width > MAX_COLUMNS:
@@ -41,26 +46,28 @@ class Workbook:
             batches = []
             while batch := list(islice(rows, _BATCH_CELLS // sheet.width)):
                 batches.append([_spell(cells) for cells in zip(*batch, strict=True)])
-        parts = list(zip(*batches, strict=True))
-        columns = [pa.concat_arrays([cells for cells, _ in part]) for part in parts]
-        stored = [np.concatenate([is_number for _, is_number in part]) for part in parts]
-        height = len(columns[0])
-        lines = np.arange(height) + sheet.end[0] + 2 - height
-        grid = Grid(columns, lines, np.full(height, len(columns)), stored_numbers=stored)
-        return grid[height - sheet.height :]
+        columns = [pa.concat_arrays(parts)[-sheet.height :] for parts in zip(*batches, strict=True)]
+        # A merged cell holds its value in its top row only, yet means it for all of them.
+        top_row, left = sheet.start[0], sheet.end[1] + 1 - len(columns)
+        covered = np.zeros((len(columns), sheet.height), bool)
+        for (top, column), (bottom, _) in merges:
+            if top >= top_row and left <= column <= sheet.end[1]:
+                covered[column - left, top - top_row + 1 : bottom - top_row + 1] = True
+        lines = np.arange(sheet.height) + top_row + 1
+        return Grid(list(map(fill_down, columns, covered)), lines, np.full(sheet.height, len(columns)), noun="row")
 
 
-def _spell(cells: Sequence[object]) -> tuple[Strings, Mask]:
-    """Cells as text, which loses no digit, and which of them were numbers."""
+def _spell(cells: Sequence[object]) -> Strings:
+    """Cells as text, which loses no digit. A stored 1.234 gains a zero, so that it cannot be taken for 1234."""
     if set(map(type, cells)) == {float}:
-        numbers = pa.array(cells, pa.float64())
-        return pc.cast(numbers, pa.string()), np.isfinite(numbers.to_numpy())
-    texts = [
-        repr(cell).removesuffix(".0") if type(cell) is float else str(getattr(cell, "value", cell)).strip()
+        texts = pc.cast(pa.array(cells, pa.float64()), pa.string())
+        return pc.replace_substring_regex(texts, _LIKE_THOUSANDS, r"\00")
+    return pa.array(
+        re.sub(_LIKE_THOUSANDS, r"\g<0>0", repr(cell).removesuffix(".0"))
+        if type(cell) is float
+        else str(getattr(cell, "value", cell)).strip()
         for cell in cells
-    ]
-    is_number = [type(cell) in (int, float) and text[-1].isdigit() for cell, text in zip(cells, texts, strict=True)]
-    return pa.array(texts, pa.string()), np.array(is_number)
+    )
 
 
 @contextmanager

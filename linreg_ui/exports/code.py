@@ -1,37 +1,35 @@
 """A NumPy script and a notebook that reproduce the screen, written as a student would write them."""
 
+import ast
+import inspect
 import io
-import json
 import zipfile
 
-from linreg_core.seeds import stream_key
+from linreg_core.data.seeds import stream_key
+from linreg_core.optimizers import Optimizer
 from linreg_ui.exports import spreadsheets
 from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.trace import Trace
+from linreg_ui.text.names import run_names
 
 MOST_INLINE_CELLS = 20_000
-# The state to begin with, and the lines that turn the gradient g into this step's direction.
-UPDATES = {
-    "gd": ("", ["direction = g"]),
-    "momentum": ("v = 0", ["v = 0.9 * v + g", "direction = v"]),
-    "nesterov": ("v = 0", ["v = 0.9 * v + g", "direction = g + 0.9 * v"]),
-    "rmsprop": ("s = 0", ["s = 0.99 * s + 0.01 * g**2", "direction = g / (np.sqrt(s) + 1e-8)"]),
-    "adam": (
-        "m = s = 0",
-        [
-            "m = 0.9 * m + 0.1 * g",
-            "s = 0.999 * s + 0.001 * g**2",
-            "direction = m / (1 - 0.9**t) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)",
-        ],
-    ),
-}
+
+
+def rule_source(rule: Optimizer) -> str:
+    """The optimizer's own function, without its type annotations."""
+    (function,) = (node for node in ast.parse(inspect.getsource(rule.update)).body if isinstance(node, ast.FunctionDef))
+    function.returns = None
+    for argument in (*function.args.args, *function.args.kwonlyargs):
+        argument.annotation = None
+    return ast.unparse(function)
 
 
 def fits_inline(experiment: Experiment) -> bool:
-    return experiment.study.design.X.size <= MOST_INLINE_CELLS
+    return experiment.data.design.X.size <= MOST_INLINE_CELLS
 
 
 def _data(experiment: Experiment) -> list[str]:
-    design = experiment.study.design
+    design = experiment.data.design
     if fits_inline(experiment):
         loading = [f"X_all = np.array({design.X.tolist()})", f"y_all = np.array({design.y.tolist()})"]
     else:
@@ -44,7 +42,7 @@ def _data(experiment: Experiment) -> list[str]:
     return [
         "import numpy as np",
         "",
-        f"names = {experiment.study.parameter_names!a}",
+        f"names = {experiment.data.parameter_names!a}",
         *loading,
         f"n = {design.train}  # training rows{held}",
         "X, y = X_all[:n], y_all[:n]",
@@ -52,7 +50,7 @@ def _data(experiment: Experiment) -> list[str]:
 
 
 def _design(experiment: Experiment) -> list[str]:
-    settings, summary = experiment.settings, experiment.study.summary
+    settings, summary = experiment.settings, experiment.data.summary
     scale = "np.sqrt(np.mean(X**2, axis=0))" if settings.origin else "X.std(axis=0)"
     lines = [
         f"shift = {'np.zeros(X.shape[1])' if settings.scaling == 'raw' or settings.origin else 'X.mean(axis=0)'}",
@@ -66,7 +64,7 @@ def _design(experiment: Experiment) -> list[str]:
     )
     parts = (
         '[("training", slice(n)), ("test", slice(n, None))]'
-        if experiment.terrain.test_mse
+        if experiment.data.test_summary
         else '[("training", slice(n))]'
     )
     return [
@@ -89,14 +87,14 @@ def _design(experiment: Experiment) -> list[str]:
 
 
 def _closed_form(experiment: Experiment) -> list[str]:
-    settings, summary = experiment.settings, experiment.study.summary
+    settings, summary = experiment.settings, experiment.data.summary
     lines = ["Z, target = A, y"]
     if not settings.origin:
         lines = [
             "means = A[:, 1:].mean(axis=0)",
             "Z, target = A[:, 1:] - means, y - y.mean()  # the best fit passes through the means",
         ]
-    spreads = summary.factor.singular_values
+    spreads = summary.factorization.singular_values
     if not settings.ridge and len(spreads) and spreads[0] > 1e9 * spreads[-1]:
         lines.insert(
             0, "# These columns nearly repeat one another, so lstsq gets fewer digits right than the page does."
@@ -120,51 +118,44 @@ def _closed_form(experiment: Experiment) -> list[str]:
     ]
 
 
-def _descent(experiment: Experiment) -> list[str]:
-    settings, trace = experiment.settings, experiment.trace
-    state, update = UPDATES[settings.optimizer]
+def _descent(experiment: Experiment, trace: Trace, title: str) -> list[str]:
+    settings, spec, rule = experiment.settings, trace.spec, trace.method.rule
     twice, steps = "" if settings.loss == "half_mse" else "2 * ", int(trace.steps[-1])
-    before, loop = ([f"lr, steps = {settings.lr!r}, {steps}", f"theta = np.array({trace.path[0].tolist()})"], [])
-    if trace.spec.batch:
+    before, loop = [f"lr, steps = {spec.lr!r}, {steps}", f"theta = np.array({trace.path[0].tolist()})"], []
+    if spec.batch:
         before.append(f"shuffler, waiting = np.random.RandomState({stream_key(settings.seed, 'batches')}), []")
         loop += [
             "if len(waiting) == 0:",
-            "    waiting = shuffler.permutation(n)  # a new pass over the data",
-            f"rows, waiting = waiting[:{trace.spec.batch}], waiting[{trace.spec.batch}:]",
+            "    waiting = shuffler.permutation(n)  # a new epoch",
+            f"rows, waiting = waiting[:{spec.batch}], waiting[{spec.batch}:]",
             f"g = {twice}A[rows].T @ (A[rows] @ theta - y[rows]) / len(rows)",
         ]
     else:
         loop.append(f"g = {twice}A.T @ (A @ theta - y) / n")
     if settings.ridge:
-        loop.append(
-            f"g += {twice}ridge * theta"
-            if settings.origin
-            else f"g[1:] += {twice}ridge * theta[1:]  # the intercept is free"
-        )
-    rate = f"lr / (1 + {settings.decay!r} * (t - 1))" if settings.decay else "lr"
-    loop += [*update, f"theta = theta - {rate} * direction"]
-    if trace.method.adaptive:
-        before.insert(
-            0, "# Once this rule jitters around the optimum it magnifies rounding, so its last digits can differ."
-        )
-    if experiment.paused_step not in (None, 0, steps):
+        weights, note = ("", "") if settings.origin else ("[1:]", "  # the intercept is free")
+        loop.append(f"g{weights} += {twice}ridge * theta{weights}{note}")
+    if rule.state:
+        constants = "".join(f", {name}={value!r}" for name, value in trace.method.constants.items())
+        before = [rule_source(rule), "", "", *before, f"state = {(0,) * len(rule.state)}"]
+        loop.append(f"direction, state = {rule.update.__name__}(g, state, t{constants})")
+    if rule.limits is None:
+        before.append("# Once this rule jitters near the optimum it magnifies rounding, so its last digits can differ.")
+    rate = f"lr / (1 + {spec.decay!r} * (t - 1))" if spec.decay else "lr"
+    loop.append(f"theta = theta - {rate} * {'direction' if rule.state else 'g'}")
+    if title == "Gradient descent" and experiment.paused_step not in (None, 0, steps):
         loop += [f"if t == {experiment.paused_step}:", '    report(f"Descent at step {t}", theta)']
-    return [
-        *filter(None, [*before, state]),
-        "for t in range(1, steps + 1):",
-        *(f"    {line}" for line in loop),
-        'report(f"Descent after {steps} steps", theta)',
-    ]
+    ending = f'report(f"{title}, after {{steps}} steps", theta)'
+    return [*before, "for t in range(1, steps + 1):", *(f"    {line}" for line in loop), ending]
 
 
 def _cells(experiment: Experiment) -> dict[str, str]:
-    parts = {
-        "The data": _data,
-        "The design matrix": _design,
-        "The closed form": _closed_form,
-        "Gradient descent": _descent,
-    }
-    return {title: "\n".join(write(experiment)) for title, write in parts.items()}
+    parts = {"The data": _data, "The design matrix": _design, "The closed form": _closed_form}
+    cells = {title: write(experiment) for title, write in parts.items()}
+    for place, (name, trace) in enumerate(zip(run_names(experiment), experiment.traces, strict=True)):
+        title = f"Pinned run {name}" if place else name.replace("Now", "Gradient descent")
+        cells[title] = _descent(experiment, trace, title.partition(":")[0])
+    return {title: "\n".join(lines) for title, lines in cells.items()}
 
 
 def _with_data(experiment: Experiment, name: str, text: str) -> bytes:
@@ -183,19 +174,10 @@ def script(experiment: Experiment) -> bytes:
 
 
 def notebook(experiment: Experiment) -> bytes:
-    cells = []
-    for place, (title, source) in enumerate(_cells(experiment).items()):
-        cells += [
-            {"cell_type": "markdown", "id": f"title-{place}", "metadata": {}, "source": f"## {title}"},
-            {
-                "cell_type": "code",
-                "id": f"code-{place}",
-                "metadata": {},
-                "source": source,
-                "outputs": [],
-                "execution_count": None,
-            },
-        ]
+    from nbformat import v4  # imported here, since it is large and few visitors need it
+
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    book = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells}
-    return _with_data(experiment, "descent.ipynb", json.dumps(book, indent=1))
+    book = v4.new_notebook(metadata={"kernelspec": kernel})
+    for title, source in _cells(experiment).items():
+        book.cells += [v4.new_markdown_cell(f"## {title}"), v4.new_code_cell(source)]
+    return _with_data(experiment, "descent.ipynb", v4.writes(book))

@@ -2,20 +2,26 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from linreg_ui.lab.experiment import Experiment
-from linreg_ui.lab.results import as_parameters, closed_form_parameters, descent_parameters, intervals
+from linreg_ui.lab.results import as_parameters, closed_form_parameters, descent_parameters, held_out_mse, intervals
 from linreg_ui.lab.trace import every_step
+from linreg_ui.text.names import run_names
+
+_FORMULA = re.compile(r"""(^|[;,])(["\s]*)(?=[-=+@＝＋－＠])""")
 
 
 def inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts with = + - or @, unless an apostrophe comes first."""
-    text = " ".join(text.split())
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) else text
+    """A spreadsheet runs a cell that starts with = + - or @, unless an apostrophe comes first.
+
+    One that expects another separator starts a new cell there, quotation marks or not.
+    """
+    return _FORMULA.sub(r"\1\2'", " ".join(text.split()))
 
 
 def _csv(columns: Sequence[tuple[str, Any]]) -> bytes:
@@ -32,22 +38,27 @@ def _csv(columns: Sequence[tuple[str, Any]]) -> bytes:
 
 
 def _row_labels(experiment: Experiment) -> list[tuple[str, Any]]:
-    design = experiment.study.design
+    design = experiment.data.design
     sets = ["training"] * design.train + ["test"] * (len(design.y) - design.train)
     return [("row", design.rows + (design.rows >= 0)), ("set", sets)]
 
 
+def _pinned_ends(experiment: Experiment) -> list[tuple[str, Any]]:
+    return [(name, trace.path[-1]) for name, trace in zip(run_names(experiment)[1:], experiment.pinned, strict=True)]
+
+
 def data(experiment: Experiment) -> bytes:
     """What the model saw: after logs, indicators and edits, before scaling."""
-    design = experiment.study.design
+    design = experiment.data.design
     return _csv(
         [*_row_labels(experiment), *zip(design.names, design.X.T, strict=True), (design.target.label, design.y)]
     )
 
 
 def predictions(experiment: Experiment) -> bytes:
-    design, objective = experiment.study.design, experiment.objective
+    design, objective = experiment.data.design, experiment.objective
     models = {"closed form": objective.best, "descent": objective.scaling.model(experiment.trace.path[-1])}
+    models |= {name: objective.scaling.model(theta) for name, theta in _pinned_ends(experiment)}
     guesses = [(solver, model.predict(design.X)) for solver, model in models.items()]
     return _csv(
         [
@@ -60,15 +71,16 @@ def predictions(experiment: Experiment) -> bytes:
 
 
 def coefficients(experiment: Experiment) -> bytes:
-    study, best = experiment.study, closed_form_parameters(experiment)
+    data, best = experiment.data, closed_form_parameters(experiment)
     columns = [
-        ("parameter", [*map(inert, study.parameter_names)]),
+        ("parameter", [*map(inert, data.parameter_names)]),
         ("closed form", best),
         ("descent", descent_parameters(experiment)),
+        *((name, experiment.objective.scaling.to_original(theta)) for name, theta in _pinned_ends(experiment)),
     ]
-    if study.truth:
-        columns.append(("true", as_parameters(study, study.truth)))
-    if spread := intervals(experiment)[0]:
+    if data.truth:
+        columns.append(("true", as_parameters(data, data.truth)))
+    if spread := intervals(experiment):
         columns += [
             ("standard error", spread.standard_errors),
             ("95% from", best - spread.margins),
@@ -78,18 +90,19 @@ def coefficients(experiment: Experiment) -> bytes:
 
 
 def path(experiment: Experiment) -> bytes:
-    """Every step, in the data's own units."""
-    objective, thetas = experiment.objective, every_step(experiment.problem, experiment.trace)
-    parameters = zip(experiment.study.parameter_names, objective.scaling.to_original(thetas).T, strict=True)
+    """Every step of every run, in the data's own units."""
+    objective, paths = experiment.objective, [every_step(experiment.objective, trace) for trace in experiment.traces]
+    thetas = np.concatenate(paths)
     columns = [
-        ("step", np.arange(len(thetas))),
-        *parameters,
-        ("loss", objective.loss(thetas)),
+        ("step", np.concatenate([np.arange(len(path)) for path in paths])),
+        *zip(experiment.data.parameter_names, objective.scaling.to_original(thetas).T, strict=True),
+        ("loss", objective.minimum + objective.excess(thetas)),
         ("training MSE", objective.mse(thetas)),
     ]
-    if experiment.terrain.test_mse:
-        columns.append(("test MSE", experiment.terrain.test_mse(thetas)))
-    return _csv(columns)
+    if test := held_out_mse(experiment):
+        columns.append(("test MSE", test(thetas)))
+    runs = [name for name, path in zip(run_names(experiment), paths, strict=True) for _ in path]
+    return _csv([*columns, ("run", runs)])
 
 
 TABLES: dict[str, Callable[[Experiment], bytes]] = {

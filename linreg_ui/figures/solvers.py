@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from linreg_core.problem import Method
-from linreg_core.rates import quick_rate, steps_needed
 from linreg_ui.figures.style import Json, axis, chart, figure, line, log_axis
 from linreg_ui.lab.experiment import Experiment
-from linreg_ui.lab.solver_trial import DESCENT_STEPS, FIXED_FEATURES, FIXED_ROWS, Curves, Trial
-from linreg_ui.words import about, count
+from linreg_ui.lab.solver_trial import DESCENT_STEPS, FIXED_FEATURES, FIXED_ROWS, Curves, Trial, digits_on
+from linreg_ui.text.numbers import about, count
 
 LOOKS = {
     "inverse": ("pin0", "dot"),
@@ -56,27 +54,21 @@ def solver_charts(trial: Trial) -> list[Json]:
 
 
 def recommendation(experiment: Experiment) -> str:
-    objective, summary = experiment.objective, experiment.study.summary
-    n, d, start = summary.rows, summary.parameters, np.zeros_like(objective.optimum)
-    steps = max(1, steps_needed(objective, Method(), quick_rate(experiment.problem, Method(), start), start))
-    solving, descending = n * d**2 + d**3, 4 * n * d * steps
+    summary, trace = experiment.data.summary, experiment.trace
+    n, d = summary.rows, summary.parameters
+    steps = trace.spec.steps if trace.converged_at is None else trace.converged_at
+    solving, descending = n * d**2 + d**3, 4 * (trace.spec.batch or n) * d * steps
+    took = "takes" if trace.status == "converged" else "has not converged after"
     costs = (
-        f"With {count(n, 'row')} and {count(d, 'parameter')}, the closed form takes about {about(solving)} operations, "
-        f"and descent about {about(descending)} ({about(round(steps))} × 4nd)."
+        f"With {count(n, 'row')} and {count(d, 'parameter')}, the closed form takes about {about(solving)} operations. "
+        f"The run on the stage {took} {count(steps, 'step')}, which is about {about(descending)}."
     )
-    choice = (
-        "Use the closed form."
-        if solving <= descending
-        else "Descent is the cheaper here, though the closed form is exact and still instant."
+    cheaper = trace.status == "converged" and descending < solving
+    choice = "Descent is the cheaper here, though the closed form is exact." if cheaper else "Use the closed form."
+    if summary.rank < summary.parameters:
+        return f"{choice} {costs} The columns are dependent, so XᵀX has no inverse, and solve fails or misleads."
+    digits = digits_on(experiment.objective)
+    return (
+        f"{choice} {costs} Tried on these features, solve gets {int(digits['solve'])} of 16 digits right, "
+        f"and lstsq {int(digits['lstsq'])}."
     )
-    condition = objective.curvature.condition_number
-    if summary.rank < summary.parameters and not objective.ridge:
-        care = "The columns are dependent, so the inverse and solve fail or mislead: use lstsq or ours, or add ridge."
-    elif condition > 1e6:
-        care = (
-            f"Going through XᵀX would lose about {min(16, np.log10(condition)):.0f} of 16 digits here, "
-            "so use lstsq or ours."
-        )
-    else:
-        care = "The data is well conditioned, so solve is safe too. The explicit inverse never gains anything."
-    return f"{choice} {costs} {care}"

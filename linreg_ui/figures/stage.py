@@ -4,34 +4,34 @@ import math
 
 import numpy as np
 
-from linreg_core.arrays import Array
-from linreg_core.objective import Objective
+from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.outcome import ordinary_loss
+from linreg_core.numerics.arrays import Array
 from linreg_ui.figures.style import Json, axis, dots, figure, label, log_axis, padded
-from linreg_ui.lab.experiment import Terrain
-from linreg_ui.words import short
+from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.model_data import ModelData
+from linreg_ui.lab.results import held_out_mse
+from linreg_ui.lab.trace import start_of
+from linreg_ui.text.names import shortened, weight_units
+from linreg_ui.text.story import sample_note
 
-MOST_NAMED_WEIGHTS = 5
+MOST_WEIGHTS = 10
 
 
-def fit_panel(terrain: Terrain) -> Json:
+def fit_panel(data: ModelData, objective: Objective) -> Json:
     """The data under a moving curve, or with several features, predicted against actual."""
-    study, objective = terrain.study, terrain.problem.objective
-    design, drawn = study.design, study.drawn
+    design, drawn = data.design, data.drawn
     y, held = design.y[drawn], drawn >= design.train
     rows = objective.scaling.design(design.X[drawn])
-    note = " ".join(filter(None, [study.sample_note, "Hollow points are held out for testing." * bool(held.any())]))
+    note = " ".join(
+        filter(None, [sample_note(data), "Hollow points are held out: the fit ignores them." * bool(held.any())])
+    )
     panel = {"y": y, "rows": rows, "held": held, "note": note}
     if not design.has_one_axis:
         span = padded(np.concatenate([y, np.clip(rows @ objective.optimum, *padded(y, 0.5))]))
         plotted = figure([], axis(f"actual {design.target.label}"), axis("predicted"))
         summary = f"Predicted against actual {design.target.label}. Points on the diagonal are predicted exactly."
-        return panel | {
-            "title": "Predicted against actual",
-            "x": y,
-            "figure": plotted,
-            "box": [span, span],
-            "summary": summary,
-        }
+        return panel | {"title": "Predictions", "x": y, "figure": plotted, "box": [span, span], "summary": summary}
 
     x, term = design.X[drawn, 0], design.terms[0]
     box = [padded(x, 0.06), padded(y, 0.14)]
@@ -59,50 +59,62 @@ def fit_panel(terrain: Terrain) -> Json:
     return panel
 
 
-def weights_panel(terrain: Terrain, anchor: Array) -> Json | None:
-    """A bar per weight. The intercept is left out: it is often so large that it would flatten the rest."""
-    objective, names = terrain.problem.objective, terrain.study.design.names
-    if len(anchor) <= 2:
+def weights_panel(data: ModelData, objective: Objective, anchor: Array) -> Json | None:
+    """A bar for each of the largest weights. The intercept is left out: it would often flatten the rest."""
+    if data.design.has_one_axis or len(anchor) < 2:
         return None
-    first, named = int(objective.scaling.intercept), len(names) <= MOST_NAMED_WEIGHTS
-    sizes = padded(np.concatenate([[0], anchor[first:], objective.optimum[first:]]), 0.15)
-    if named:
-        tags = [short(name, 13) for name in names]
-        rows = axis("", tickvals=list(range(1, len(tags) + 1)), ticktext=list(map(label, tags)), showgrid=False)
-        plotted, box = figure([], axis(""), rows), [sizes, (len(names) + 0.5, 0.5)]
-    else:
-        across = axis("feature number", showgrid=False, tickformat="d")
-        plotted, box = figure([], across, axis("", nticks=4)), [(0.4, len(names) + 0.6), sizes]
+    first, names = int(objective.scaling.intercept), shortened(data.design.names, 12)
+    shown = np.sort(np.argsort(-np.abs(objective.optimum[first:]), kind="stable")[:MOST_WEIGHTS])
+    sizes = padded(np.concatenate([[0], anchor[first + shown], objective.optimum[first + shown]]), 0.15)
+    tags = [names[place] for place in shown]
+    rows = axis("", tickvals=list(range(1, len(tags) + 1)), ticktext=list(map(label, tags)), showgrid=False)
     return {
-        "title": "Weights, standardised" if (objective.scaling.scale != 1).any() else "Weights",
-        "first": first,
-        "nameLength": max(map(len, tags)) if named else 0,
-        "figure": plotted,
-        "box": box,
-        "summary": f"Descent's weights closing in on the closed form's, for {', '.join(map(short, names))}.",
+        "title": "Weights" if len(tags) == len(names) else f"Largest {len(tags)} of {len(names)} weights",
+        "places": (first + shown).tolist(),
+        "figure": figure([], axis(weight_units(objective)), rows),
+        "box": [sizes, (len(tags) + 0.5, 0.5)],
+        "summary": f"Descent's weights closing in on the best ones, for {', '.join(tags)}.",
     }
 
 
-def loss_heights(objective: Objective, anchor: Array) -> tuple[float, float]:
-    """Whole powers of ten, so that a small change of data leaves the axis alone."""
-    floor = objective.tolerance / 3
-    top = 10 * max(float(objective.loss.excess(anchor)), objective.loss.minimum, 1e4 * floor)
-    return 10.0 ** math.floor(math.log10(floor)), 10.0 ** math.ceil(math.log10(top))
+def loss_box(experiment: Experiment) -> tuple[tuple[float, float], float]:
+    """The range of heights and the last tick. Round numbers, so that a small change leaves the axes alone."""
+    objective, trace, paces = experiment.objective, experiment.trace, experiment.ticks_per_step
+    ticks = max(run.spec.steps * pace for run, pace in zip(experiment.traces, paces, strict=True))
+    anchor = start_of(experiment.anchor, objective)
+    first = max(float(objective.excess(anchor)), *(float(run.excess[0]) for run in experiment.traces))
+    top, test = objective.minimum + first, held_out_mse(experiment)
+    if test:
+        top = max(top, objective.loss.factor * float(test(anchor)))
+    if trace.status == "diverged":  # the axes close in on the climb
+        high = trace.excess > (1e9 if experiment.settings.excess else 20) * ordinary_loss(objective, first)
+        last = min(max(int(high.argmax()), 3), len(high) - 1) if high.any() else len(high) - 1
+        ticks = max(trace.steps[last] * paces[0], 1)
+        top = max(top, objective.minimum + float(trace.excess[: last + 1].max()))
+    if experiment.settings.excess:
+        floor = objective.tolerance / 3
+        return (10.0 ** math.floor(math.log10(floor)), 10.0 ** math.ceil(math.log10(10 * max(top, 1e4 * floor)))), ticks
+    unit = 10.0 ** math.floor(math.log10(top := max(1.05 * top, objective.tolerance))) / 2
+    return (0.0, math.ceil(top / unit) * unit), ticks
 
 
-def loss_panel(name: str, heights: tuple[float, float], ticks: float, ticks_per_pass: float | None) -> Json:
-    floor, top = heights
-    across, unit, span = axis("step", showgrid=False), 1.0, [0, ticks]
-    if ticks_per_pass:
-        unit, span = ticks_per_pass, [0, ticks / ticks_per_pass]
-        across = axis("passes over the data", showgrid=False)
-        if ticks_per_pass > 4:  # or the batches' whole run would hide in the first few pixels
+def loss_panel(name: str, heights: tuple[float, float], ticks: float, ticks_per_epoch: float | None) -> Json:
+    """Heights that start above 0 are those of the loss above its minimum, on a logarithmic axis."""
+    across, unit, span = axis("", showgrid=False, tickformat="d"), 1.0, [0, ticks]
+    if ticks_per_epoch:
+        unit, span, across = ticks_per_epoch, [0, ticks / ticks_per_epoch], axis("", showgrid=False)
+        if ticks_per_epoch > 4:  # or the batches' whole run would hide in the first few pixels
             span = [1 / unit, max(span[1], 2 / unit)]
-            across = log_axis("passes over the data", span, 5, showgrid=False)
+            across = log_axis("", span, 5, showgrid=False)
+    logarithmic = heights[0] > 0
     return {
-        "title": f"{name} above its minimum",
-        "figure": figure([], across, log_axis("", [floor, top], 3)),
-        "box": [span, [floor, top]],
+        "title": f"{name} above its minimum, by {'epoch' if ticks_per_epoch else 'step'}"
+        if logarithmic
+        else f"{name} at each {'epoch' if ticks_per_epoch else 'step'}",
+        "figure": figure([], across, log_axis("", heights, 3) if logarithmic else axis("", nticks=4)),
+        "box": [span, heights],
         "ticksPerUnit": unit,
-        "summary": "How far the loss is above its lowest value at each step, on a logarithmic axis.",
+        "unit": "epoch" if ticks_per_epoch else "step",
+        "excess": logarithmic,
+        "summary": f"The loss at each step{', less its lowest value, on a logarithmic axis' * logarithmic}.",
     }

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core.arrays import Array
-from linreg_ui.words import short
+from linreg_core.numerics.arrays import Array
+from linreg_ui.text.names import short
 
 Json = dict[str, Any]
 Box = list[tuple[float, float]]
@@ -31,11 +31,13 @@ PALETTE = {
         "pin0": "#e592c4", "pin1": "#e3cc4b", "pin2": "#ab9dff",
     },
 }  # fmt: skip
+# The current run, then the pinned ones, which differ by dash as well as by colour.
+RUN_STYLES = [("descent", []), ("pin0", [7, 5]), ("pin1", [1, 5]), ("pin2", [10, 5, 1, 5])]
 
 
 def label(text: str) -> str:
     """Plotly reads tags, links and entities in any text."""
-    return html.escape(short(text, 44), quote=False)
+    return html.escape(short(text, 60), quote=False)
 
 
 def axis(title: str, **more: Any) -> Json:

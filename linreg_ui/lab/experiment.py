@@ -1,55 +1,49 @@
-"""Settings → data → objective → runs. Each stage is recomputed only when its own inputs change."""
+"""The one pipeline: requested settings → data → objective → runs. Every view quotes what this gives."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from linreg_core.arrays import Array
-from linreg_core.design import usual_test_share
-from linreg_core.objective import Objective, Quadratic, make_objective, mean_squared_error
-from linreg_core.problem import Method, Problem
-from linreg_core.rates import enough_steps, watchable_rate
-from linreg_core.scaling import ScalingName, learn_scaling
-from linreg_ui.lab.sources import Source, load_source
-from linreg_ui.lab.study import Study, make_study
-from linreg_ui.lab.trace import WINDOW, Trace, detail_for, make_trace, method_of, most_steps, start_of
-from linreg_ui.lab.workbench import Workbench
+from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.rates import enough_steps, watchable_rate
+from linreg_core.data.design import usual_test_share
+from linreg_core.gradient_descent import Method
+from linreg_core.losses import Loss
+from linreg_core.numerics.arrays import Array
+from linreg_core.scaling import ScalingName
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.model_data import ModelData, choose_columns, design_options, prepare
+from linreg_ui.lab.sources import load
+from linreg_ui.lab.trace import WINDOW, Trace, detail_for, make_trace, most_steps, start_of
 from linreg_ui.state.settings import GENERATED, RunSpec, Settings
 from linreg_ui.state.upload import Upload
 
 
-@dataclass(frozen=True, eq=False)
-class Terrain:
-    """The loss surface that every run on the stage shares."""
-
-    study: Study
-    problem: Problem
-    test_mse: Quadratic | None
-
-
 @dataclass(frozen=True)
-class Experiment:
+class Setup:
+    """Everything up to the first step."""
+
+    requested: Settings
     settings: Settings
-    """With everything that was left open filled in."""
+    """Resolved: what was left open is filled in, and `auto` names it."""
     upload: Upload | None
-    terrain: Terrain
-    trace: Trace
-    pinned: tuple[Trace, ...]
+    data: ModelData
+    objective: Objective
     auto_rate: float
+    budget: int
+    """The steps that a run has to converge in. An automatic run then goes on until its digits agree."""
     notices: tuple[str, ...]
 
     @property
-    def study(self) -> Study:
-        return self.terrain.study
+    def anchor(self) -> tuple[float, ...]:
+        return anchor_of(self.objective, self.settings.start)
 
-    @property
-    def problem(self) -> Problem:
-        return self.terrain.problem
 
-    @property
-    def objective(self) -> Objective:
-        return self.terrain.problem.objective
+@dataclass(frozen=True)
+class Experiment(Setup):
+    trace: Trace
+    pinned: tuple[Trace, ...]
 
     @property
     def traces(self) -> tuple[Trace, ...]:
@@ -57,7 +51,7 @@ class Experiment:
 
     @property
     def ticks_per_step(self) -> list[float]:
-        return ticks_per_step([trace.spec for trace in self.traces], self.settings, self.problem)
+        return _ticks_per_step(self)
 
     @property
     def paused_step(self) -> int | None:
@@ -66,135 +60,106 @@ class Experiment:
             return None
         return min(int(self.settings.step / self.ticks_per_step[0] + 1e-9), int(self.trace.steps[-1]))
 
-    def mse(self, theta: Array) -> float:
-        return float(self.objective.mse(theta))
 
-
-def ticks_per_step(specs: list[RunSpec], settings: Settings, problem: Problem) -> list[float]:
-    """The playhead counts ticks. Racing by passes, a tick is one step of the run with the smallest batches."""
-    if settings.race == "steps":
+def _ticks_per_step(setup: Setup) -> list[float]:
+    """The playhead counts ticks. Racing by epochs, a tick is one step of the run with the smallest batches."""
+    specs = (setup.settings.run, *setup.settings.pin)
+    if setup.settings.race == "steps":
         return [1.0] * len(specs)
-    per_pass = [method_of(spec, 0).steps_per_pass(len(problem.y)) for spec in specs]
-    return [max(per_pass) / steps for steps in per_pass]
+    per_epoch = [spec.method(0).steps_per_epoch(len(setup.objective.y)) for spec in specs]
+    return [max(per_epoch) / steps for steps in per_epoch]
 
 
-def source_of(bench: Workbench, settings: Settings, upload: Upload | None) -> Source:
-    def load() -> Source:
-        with bench.working("Reading the file…", len(upload.data) / 2e7 if upload else 0):
-            return load_source(settings, upload)
-
-    drawn_from = (settings.of("generate"), settings.seed) if settings.data in GENERATED else None
-    return bench.get("source", (settings.of("read"), drawn_from, upload is None), load)
+@cached
+def objective_for(data: ModelData, scaling: ScalingName, loss: Loss) -> Objective:
+    design = data.design
+    return Objective(design.X[: design.train], design.y[: design.train], data.summary, loss, scaling)
 
 
-def terrain_of(study: Study, scaling: ScalingName, loss: str, ridge: float) -> Terrain:
-    design = study.design
-    objective = make_objective(study.summary, learn_scaling(study.summary, scaling), loss, ridge)
-    test_mse = mean_squared_error(study.test_summary, objective.scaling) if study.test_summary else None
-    return Terrain(study, Problem(design.X[: design.train], design.y[: design.train], objective), test_mse)
+@cached
+def _automatic(objective: Objective, method: Method, anchor: tuple[float, ...]) -> tuple[float, int]:
+    start = start_of(anchor, objective)
+    steps = min(enough_steps(objective, method, start), most_steps(objective, method.batch_size))
+    return watchable_rate(objective, method, start), steps
 
 
-def run_seconds(problem: Problem, spec: RunSpec, runs: int = 1) -> float:
-    """A rough cost, only to tell long work from short."""
-    size = runs * len(problem.objective.optimum)
-    per_step = 3e-6 if spec.optimizer == "gd" else 8e-6
-    return spec.steps * (per_step + 1e-8 * size + (1e-5 + 2e-8 * size * spec.batch if spec.batch else 0))
-
-
-def run_experiment(settings: Settings, upload: Upload | None = None, bench: Workbench | None = None) -> Experiment:
-    """Raises ValueError, with a message for the visitor, if the data or the model cannot be fitted."""
-    bench = bench or Workbench()
-    upload = upload if settings.data == "file" else None
-    open_ones = {name for name in ("lr", "steps", "test") if name in settings.auto or getattr(settings, name) is None}
-    study, settings, notices = _study(bench, settings, upload)
-    if settings.origin and settings.scaling == "centred":
-        settings = replace(settings, scaling="raw")
-        notices.append("Without an intercept, centring would change the model, so the features stay raw.")
-    terrain = bench.get(
-        "terrain",
-        (study, settings.of("objective")),
-        lambda: terrain_of(study, settings.scaling, settings.loss, settings.ridge),
-    )
-    problem, size = terrain.problem, study.summary.parameters
-    if settings.plane and (len(set(settings.plane)) != 2 or max(settings.plane) >= size):
-        settings = replace(settings, plane=())
-        notices.append("The plane must name two different parameters of this model, so the usual one is drawn.")
-
-    method = Method(settings.optimizer, settings.batch, settings.decay, settings.seed)
-    anchor = anchor_of(problem, settings.start)
-    auto_rate, auto_steps = bench.get(
-        "automatic",
-        (terrain, method, anchor.tobytes()),
-        lambda: (watchable_rate(problem, method, anchor), enough_steps(problem, method, anchor)),
-    )
-    auto_steps = min(auto_steps, most_steps(problem, settings.batch))
-    # A value that differs from the one worked out was edited in the address, so it is the visitor's own.
-    usual = {"lr": auto_rate, "steps": auto_steps, "test": usual_test_share(study.design.complete_rows)}
-    auto = tuple(
-        name for name, value in usual.items() if name in open_ones and getattr(settings, name) in (None, value)
-    )
-    steps = settings.steps or auto_steps
-    wanted = RunSpec(settings.lr or auto_rate, steps, method.optimizer, settings.batch, method.decay, settings.start)
-    specs = [_feasible(spec, problem, notices) for spec in (wanted, *settings.pin)]
-    settings = replace(
-        settings, lr=specs[0].lr, steps=specs[0].steps, start=specs[0].start, pin=tuple(specs[1:]), auto=auto
-    )
-
-    def trace(spec: RunSpec, window: int | None) -> Trace:
-        with bench.working(f"Taking {spec.steps:,} steps…", run_seconds(problem, spec)):
-            return make_trace(problem, spec, settings.seed, window)
-
-    windows: list[int | None] = [None] * len(specs)
-    if settings.step is not None and specs[0].steps > 2 * detail_for(size):
-        windows[0] = int(settings.step / ticks_per_step(specs, settings, problem)[0]) // WINDOW
-    traces = [
-        bench.get(("trace", place), (terrain, spec, window), partial(trace, spec, window))
-        for place, (spec, window) in enumerate(zip(specs, windows, strict=True))
-    ]
-    return Experiment(settings, upload, terrain, traces[0], tuple(traces[1:]), auto_rate, tuple(notices))
-
-
-def _study(bench: Workbench, settings: Settings, upload: Upload | None) -> tuple[Study, Settings, list[str]]:
-    notices: list[str] = []
-
-    def key(chosen: Settings) -> tuple[object, ...]:
-        return chosen.of("generate", "read", "design"), upload is None
-
-    def make() -> Study:
-        source = source_of(bench, settings, upload)
-        rows = len(next(iter(source.columns.values())).values)
-        with bench.working("Fitting every row…", rows * len(settings.x or source.columns) * settings.degree / 1e7):
-            study = make_study(source, settings)
-        notices.extend(study.notices)
-        return study
-
-    study = bench.get("study", key(settings), make)
-    filled = replace(settings, y=study.y, x=study.x, test=study.design.test_share)
-    if settings.data in GENERATED and (study.y, *study.x) == ("y", *list(study.source.columns)[:-1]):
-        filled = replace(filled, y=None, x=None)  # implied, so the address stays short
-    bench.rekey("study", key(filled))
-    return study, filled, notices
-
-
-def anchor_of(problem: Problem, start: tuple[float, ...]) -> Array:
+def anchor_of(objective: Objective, start: tuple[float, ...]) -> tuple[float, ...]:
     """The start that the view and the automatic settings are made for.
 
     That is zero unless the real start lies far outside, so dragging it about changes neither.
     """
-    optimum = problem.objective.optimum
-    if len(start) == len(optimum) and np.linalg.norm(start - optimum) > 3 * np.linalg.norm(optimum):
-        return start_of(start, problem)
-    return np.zeros_like(optimum)
+    far = start and np.linalg.norm(start - objective.optimum) > 3 * np.linalg.norm(objective.optimum)
+    return start if far else ()
 
 
-def _feasible(spec: RunSpec, problem: Problem, notices: list[str]) -> RunSpec:
-    size = len(problem.objective.optimum)
-    if spec.start and len(spec.start) != size:
-        notices.append(f"The start has {len(spec.start)} values but the model has {size}, so it starts at zero.")
-        spec = replace(spec, start=())
-    if spec.batch is not None and spec.batch >= len(problem.y):
-        spec = replace(spec, batch=None)
-    if spec.steps > (most := most_steps(problem, spec.batch)):
-        notices.append(f"With batches of {spec.batch:,}, a run here may take {most:,} steps at most.")
+def resolve(requested: Settings, upload: Upload | None = None) -> Setup:
+    """Raises ValueError, with a message for the visitor, if the data or the model cannot be fitted."""
+    settings, upload, notices = requested, upload if requested.data == "file" else None, []
+    dataset = load(settings.source, upload)
+    if unknown := [name for name in (settings.y, *(settings.x or ())) if name and name not in dataset.columns]:
+        notices.append(f"The data has no column “{unknown[0][:60]}”, so the usual choice is used instead.")
+    data = prepare(dataset, *choose_columns(dataset, settings.y, settings.x), design_options(settings))
+    implied = settings.data in GENERATED and (*data.x, data.y) == tuple(dataset.columns)  # so the address stays short
+    settings = replace(settings, y=None if implied else data.y, x=None if implied else data.x)
+
+    if settings.origin and settings.scaling == "centred":
+        settings = replace(settings, scaling="raw")
+        notices.append("Without an intercept, centring would change the model, so the features stay raw.")
+    objective = objective_for(data, settings.scaling, Loss(settings.loss, settings.ridge, not settings.origin))
+    if settings.plane and (len(set(settings.plane)) != 2 or max(settings.plane) >= len(objective.optimum)):
+        settings = replace(settings, plane=())
+        notices.append("The plane must name two different parameters of this model, so the usual one is drawn.")
+
+    run, *pins = (_feasible(spec, data, objective, notices) for spec in (settings.run, *settings.pin))
+    rate, steps = _automatic(objective, run.method(0), anchor_of(objective, run.start))
+    # A value that a link calls automatic, but that differs from the one worked out, was edited by hand.
+    usual = {"lr": rate, "steps": settings.steps, "test": usual_test_share(data.design.complete_rows)}
+    auto = tuple(
+        name
+        for name, value in usual.items()
+        if getattr(settings, name) is None or (name in settings.auto and getattr(settings, name) == value)
+    )
+    filled: dict[str, Any] = vars(run) | {
+        "lr": run.lr or rate,
+        "steps": run.steps or steps,
+        "test": data.design.test_share,
+    }
+    settings = replace(settings, **filled, pin=tuple(pins), auto=auto)
+    return Setup(
+        requested, settings, upload, data, objective, rate, steps if "steps" in auto else run.steps, tuple(notices)
+    )
+
+
+def _feasible(spec: RunSpec, data: ModelData, objective: Objective, notices: list[str]) -> RunSpec:
+    start, size = spec.start, len(objective.optimum)
+    if start and len(start) != size:
+        notices.append(f"The start has {len(start)} values but the model has {size}, so it starts at zero.")
+        start = ()
+    if start and spec.start_scaling:
+        before = objective_for(data, spec.start_scaling, Loss(intercept=data.summary.intercept)).scaling
+        moved: Array = objective.scaling.from_original(before.model(np.array(start)))
+        start = tuple(float(f"{value:.12g}") for value in np.clip(moved, -1e100, 1e100))
+    batch = spec.batch if spec.batch and spec.batch < len(objective.y) else None
+    if spec.steps and spec.steps > (most := most_steps(objective, batch)):
+        notices.append(f"With batches of {batch:,}, a run here may take {most:,} steps at most.")
         spec = replace(spec, steps=most)
-    return spec
+    return replace(spec, start=start, start_scaling=None, batch=batch)
+
+
+def run_experiment(requested: Settings, upload: Upload | None = None) -> Experiment:
+    setup = resolve(requested, upload)
+    settings, objective, spec, budget = setup.settings, setup.objective, setup.settings.run, setup.budget
+
+    def trace(spec: RunSpec, finish: bool = False, window: int | None = None) -> Trace:
+        return make_trace(objective, spec, settings.seed if spec.batch else 0, finish, window)
+
+    current = trace(replace(spec, steps=budget), True) if "steps" in settings.auto else trace(spec)
+    if requested.steps is not None and current.spec.steps != spec.steps:
+        current = trace(spec)  # the link's own count, which stays automatic only if it was not edited by hand
+        if spec.steps != budget:
+            settings = replace(settings, auto=tuple(name for name in settings.auto if name != "steps"))
+            budget = spec.steps
+    if settings.step is not None and current.spec.steps > 2 * detail_for(objective):
+        current = trace(current.spec, window=int(settings.step / _ticks_per_step(setup)[0]) // WINDOW)
+    resolved: dict[str, Any] = vars(setup) | {"settings": replace(settings, steps=current.spec.steps), "budget": budget}
+    return Experiment(**resolved, trace=current, pinned=tuple(map(trace, settings.pin)))

@@ -3,15 +3,16 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from linreg_core.arrays import Array
+from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.runs import fit_gradient_descent
 from linreg_core.closed_form import fit_closed_form
-from linreg_core.gradient_descent import descend, fit_gradient_descent
-from linreg_core.problem import Method
-from linreg_core.seeds import random_stream
+from linreg_core.data.seeds import random_stream
+from linreg_core.gradient_descent import Method, descend
+from linreg_core.numerics.arrays import Array
+from linreg_ui.lab.cache import cached, working
 
 Solver = Callable[[Array, Array], Array]
 DIRECT: dict[str, Solver] = {
@@ -42,11 +43,30 @@ class Trial:
     by_features: Curves
 
 
-@cache
+@cached
 def solver_trial() -> Trial:
-    """Measured once per server, and shared: it involves nobody's data."""
-    by_rows = _times([(rows, FIXED_FEATURES) for rows in ROW_COUNTS], 0)
-    return Trial(_digits(), by_rows, _times([(FIXED_ROWS, features) for features in FEATURE_COUNTS], 1))
+    """Measured once and shared: it involves nobody's data."""
+    with working("Measuring the solvers…", FIXED_ROWS * FEATURE_COUNTS[-1] ** 2):
+        by_rows = _times([(rows, FIXED_FEATURES) for rows in ROW_COUNTS], 0)
+        return Trial(_digits(), by_rows, _times([(FIXED_ROWS, features) for features in FEATURE_COUNTS], 1))
+
+
+def _correct_digits(solver: Solver, X: Array, y: Array, right: Array) -> float:
+    """Of the worst weight. One whose right value is 0 has no digits to count."""
+    try:
+        errors = np.abs(solver(X, y) - right)[right != 0] / np.abs(right[right != 0])
+    except np.linalg.LinAlgError:
+        return 0.0
+    return abs(float(np.log10(np.clip(np.nan_to_num(errors, nan=1).max(initial=0), 1e-16, 1))))
+
+
+@cached
+def digits_on(objective: Objective) -> dict[str, float]:
+    """How many digits of our least-squares answer the usual solvers reproduce, on the features that descent sees."""
+    with working("Trying the solvers…", 10 * objective.X.size * len(objective.optimum)):
+        design, right = objective.scaling.design(objective.X), objective.scaling.from_original(objective.solve(0.0))
+        right[np.abs(right) * np.abs(design).max(axis=0) < 1e-12 * np.abs(objective.y).max()] = 0
+        return {name: _correct_digits(DIRECT[name], design, objective.y, right) for name in ("solve", "lstsq")}
 
 
 def _digits() -> Curves:
@@ -61,11 +81,8 @@ def _digits() -> Curves:
     for bits in (0, 2, 4, 7, 10, 14, 18, 22, 26, 30, 34, 38):
         X = shared + own / 2.0**bits
         for name, solver in (DIRECT | {"descent": descent}).items():
-            try:
-                error = float(np.abs(solver(X, X @ truth) / truth - 1).max())
-            except np.linalg.LinAlgError:
-                error = 1.0
-            curves.setdefault(name, []).append((float(np.linalg.cond(X)), float(-np.log10(np.clip(error, 1e-16, 1)))))
+            digits = _correct_digits(solver, X, X @ truth, truth)
+            curves.setdefault(name, []).append((float(np.linalg.cond(X)), digits))
     return curves
 
 
@@ -83,7 +100,7 @@ def descent_over_rows(X: Array, y: Array) -> Array:
         return slope
 
     walk = descend(gradient, np.zeros(features), 0.45 / (1 + features / rows), Method())
-    return next(theta for theta in walk if any(close_enough) or len(close_enough) == 200)
+    return next(theta for theta, _ in walk if any(close_enough) or len(close_enough) == 200)
 
 
 def _times(shapes: list[tuple[int, int]], growing: int) -> Curves:

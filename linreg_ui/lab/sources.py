@@ -1,18 +1,18 @@
 """Where the data comes from: a generator, a stored example, a public data set or the visitor's file."""
 
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linreg_core.arrays import Array
-from linreg_core.features import Column
+from linreg_core.data.features import Column
+from linreg_core.data.synthetic import generate_features, generate_line
 from linreg_core.model import LinearModel
-from linreg_core.synthetic import generate_features, generate_line
+from linreg_core.numerics.arrays import Array
+from linreg_ui.lab.cache import cached, working
 from linreg_ui.state.settings import ANSCOMBE, GENERATED, Settings
-from linreg_ui.state.upload import Upload
+from linreg_ui.state.upload import PASTED, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +37,11 @@ CREDITS = {
     "iris": "Data: Edgar Anderson (1935) and R. A. Fisher (1936), as shipped with Plotly.",
     "gapminder": "Data: Gapminder (gapminder.org/data, CC BY), as shipped with Plotly.",
 }
+# The reader's options, and the setting that holds each.
+READ_OPTIONS = {
+    "encoding": "encoding", "sheet": "sheet", "separator": "separator", "layout": "layout", "header_row": "header",
+    "decimal": "decimal", "date_order": "dates", "century": "century", "missing": "missing", "keep": "keep",
+}  # fmt: skip
 _TRUTHS = {
     "one-feature": LinearModel(3.0, np.array([2.0])),
     "three-features": LinearModel(0.3, np.array([1.5, -2.0, 0.7])),
@@ -47,15 +52,23 @@ class FileNeededError(ValueError):
     """Not a fault: the settings are waiting for a file."""
 
 
-@dataclass(frozen=True)
-class Source:
+@dataclass(frozen=True, eq=False)
+class Dataset:
     columns: dict[str, Column]
     truth: LinearModel | None = None
     """The parameters behind the last column, as a function of all the others."""
+    bend: tuple[float, float, float] | None = None
+    """The truth also has the term bend[0]·(x − bend[1])² + bend[2]."""
     table: "Table | None" = None
+    """How a file was read. Its frame is emptied, because `columns` holds the values."""
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values())).values)
 
 
-def load_source(settings: Settings, upload: Upload | None) -> Source:
+@cached
+def load(settings: Settings, upload: Upload | None) -> Dataset:
     if settings.data == "file":
         return _read(settings, upload)
     if settings.data not in GENERATED:
@@ -73,44 +86,45 @@ def load_source(settings: Settings, upload: Upload | None) -> Source:
             duplicate=s.duplicate, seed=s.seed,
         )  # fmt: skip
         names = [f"x{j + 1}" for j in range(s.features)]
-    return Source(_numbers([*names, "y"], [*sample.X.T, sample.y]), sample.truth)
+    bend = (s.curve / s.spread**2, s.centre, -s.curve) if s.data == "line" and s.curve else None
+    return Dataset(_numbers([*names, "y"], [*sample.X.T, sample.y]), sample.truth, bend)
 
 
 def _numbers(names: list[str], values: list[Array]) -> dict[str, Column]:
     return {name: Column(name, column) for name, column in zip(names, values, strict=True)}
 
 
-@cache
-def _stored(name: str) -> Source:
+def _stored(name: str) -> Dataset:
     if name in PUBLIC:
         import plotly.data
 
-        return Source(_columns_of(getattr(plotly.data, name)()))
+        return Dataset(_columns_of(getattr(plotly.data, name)()))
     # Stored, not drawn afresh, so that no NumPy release can change them.
     header, *lines = (Path(__file__).parent / "examples" / f"{name}.csv").read_text().splitlines()
-    return Source(_numbers(header.split(","), list(np.loadtxt(lines, delimiter=",").T)), _TRUTHS.get(name))
+    return Dataset(_numbers(header.split(","), list(np.loadtxt(lines, delimiter=",").T)), _TRUTHS.get(name))
 
 
-def _read(settings: Settings, upload: Upload | None) -> Source:
+def _read(settings: Settings, upload: Upload | None) -> Dataset:
     if upload is None or upload.digest != settings.digest:
         if settings.file is None:
             raise FileNeededError("Drop a file in the sidebar, or paste a table there.")
+        what, how = (
+            ("a pasted table", "Paste") if settings.file == PASTED else (f"the file “{settings.file}”", "Upload")
+        )
         raise FileNeededError(
-            f"These settings need the file “{settings.file}”, which this page does not have. "
-            "Upload it in the sidebar and everything comes back as it was."
+            f"These settings need {what}, which this page does not have. "
+            f"{how} it in the sidebar and everything comes back as it was."
         )
     # Imported here because pandas costs a tenth of the server's memory, and most visitors bring no file.
     import pyarrow
 
     from linreg_core.tables import ReadOptions, read_table
 
-    options: dict[str, Any] = {
-        "separator": settings.separator, "decimal": settings.decimal, "header_row": settings.header,
-        "encoding": settings.encoding, "sheet": settings.sheet, "date_order": settings.dates,
-    }  # fmt: skip
+    options: dict[str, Any] = {option: getattr(settings, name) for option, name in READ_OPTIONS.items()}
     try:
-        table = read_table(upload.data, upload.name, ReadOptions(missing=settings.missing, **options))
-        return Source(_columns_of(table.frame), table=table)
+        with working("Reading the file…", 10 * len(upload.data)):
+            table = read_table(upload.data, upload.name, ReadOptions(**options))
+            return Dataset(_columns_of(table.frame), table=replace(table, frame=type(table.frame)()))
     finally:
         pyarrow.default_memory_pool().release_unused()  # or the reader's scratch, four times the file, stays
 
@@ -126,8 +140,9 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
         return Column(name, (series.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "date")
     codes, labels = series.factorize()
     if len(labels) > 10_000:
-        # Free text can never be a feature, so it need not be sorted or kept as Python strings.
-        return Column(name, np.where(codes < 0, np.nan, codes), "category", ("…",) * len(labels))
+        # Free text can never be a feature, so it is not sorted, and only its first rows are kept to show.
+        first = tuple(map(str, labels[:1000]))
+        return Column(name, np.where(codes < 0, np.nan, codes), "category", first + ("…",) * (len(labels) - 1000))
     order = np.argsort(np.array(labels, dtype=object))
     values = np.append(np.argsort(order), np.nan)[codes]
     return Column(name, values, "category", tuple(str(labels[position]) for position in order))

@@ -1,17 +1,20 @@
 """A run cut down to the steps worth showing, so that a visitor's memory does not grow with its length."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
-from linreg_core.arrays import Array, Indices
-from linreg_core.gradient_descent import run
-from linreg_core.outcome import Status, ordinary_level
-from linreg_core.problem import Method, Problem
-from linreg_core.rates import MOST_STEPS
+from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.outcome import STAY, Status, ordinary_loss, overshoots
+from linreg_core.analysis.rates import MOST_STEPS, zones
+from linreg_core.analysis.runs import Recorder
+from linreg_core.gradient_descent import Method
+from linreg_core.numerics.arrays import EPSILON, Array, Indices
+from linreg_ui.lab.cache import cached, working
 from linreg_ui.state.settings import RunSpec
 
-ALL_STEPS_UP_TO = 400
 WINDOW = 100
 
 
@@ -22,25 +25,39 @@ class Trace:
     steps: Indices
     path: Array
     """θ at each of `steps`."""
+    excess: Array
+    """The loss above its minimum at each of them."""
     status: Status
-    settled: int | None
+    converged_at: int | None
+    arrived_at: int | None
     late_excess: float
     """The mean over the last quarter, which says how widely a noisy run hovers."""
+    peak_excess: float
+    overshoots: bool
+    matches: bool
+    """It ends on the optimum, in every digit that the page shows."""
 
 
-def method_of(spec: RunSpec, seed: int) -> Method:
-    return Method(spec.optimizer, spec.batch, spec.decay, seed)
-
-
-def most_steps(problem: Problem, batch: int | None) -> int:
+def most_steps(objective: Objective, batch: int | None) -> int:
     """Batches cannot use the data's summary, so their steps cost more and fewer are allowed."""
-    if batch is None or batch >= len(problem.y):
+    if batch is None or batch >= len(objective.y):
         return MOST_STEPS
-    return max(10, min(20_000, 50_000_000 // (batch * len(problem.objective.optimum))))
+    return max(10, min(20_000, 50_000_000 // (batch * len(objective.optimum))))
 
 
-def start_of(start: tuple[float, ...], problem: Problem) -> Array:
-    return np.array(start, dtype=np.float64) if start else np.zeros_like(problem.objective.optimum)
+def work_of(objective: Objective, method: Method, steps: int, runs: int = 1) -> int:
+    """In arithmetic operations. One call into NumPy counts as a hundred."""
+    size, rows = len(objective.optimum), method.batch_size if objective.is_stochastic(method) else 0
+    calls = 5 + 5 * len(method.rule.state) + 20 * bool(rows)
+    return steps * (100 * calls + runs * size * (calls + (rows or size) // 8))
+
+
+def start_of(start: tuple[float, ...], objective: Objective) -> Array:
+    return np.array(start, dtype=np.float64) if start else np.zeros_like(objective.optimum)
+
+
+def detail_for(objective: Objective) -> int:
+    return 200 if len(objective.optimum) <= 12 else 80
 
 
 def shown_steps(last: int, detail: int, window: int | None = None) -> Indices:
@@ -54,27 +71,75 @@ def shown_steps(last: int, detail: int, window: int | None = None) -> Indices:
     return np.unique(np.clip(np.concatenate(kept), 0, last))
 
 
-def detail_for(parameters: int) -> int:
-    return ALL_STEPS_UP_TO // 2 if parameters <= 12 else 80
+def too_far_to_show(objective: Objective, first_excess: float) -> float:
+    return 1e12 * ordinary_loss(objective, first_excess)
 
 
-def too_far_to_show(problem: Problem, first_excess: float) -> float:
-    return 1e12 * ordinary_level(problem.objective, first_excess)
+def negligible(objective: Objective) -> Array:
+    """Per parameter, in the data's own units: a size too small to change any prediction, and so shown as 0."""
+    data = objective.summary.factorization
+    reach = np.append([1.0] * data.intercept, np.abs(data.means) + data.spreads)
+    return 4 * EPSILON * (abs(data.y_mean) + data.y_spread) / np.where(reach > 0, reach, np.inf)
 
 
-def make_trace(problem: Problem, spec: RunSpec, seed: int, window: int | None = None) -> Trace:
-    """`window` asks for every step near step window × WINDOW, for single-stepping through a long run."""
-    method = method_of(spec, seed)
-    result = run(problem, method, spec.lr, spec.steps, start_of(spec.start, problem))
-    last = len(result.path) - 1
-    beyond = result.excess > too_far_to_show(problem, result.excess[0])
-    if result.status == "diverged" and beyond.any():
+def best_parameters(objective: Objective) -> Array:
+    """The optimum in the data's own units, intercept first."""
+    best = np.append([objective.best.intercept] * objective.summary.intercept, objective.best.coef)
+    return np.where(np.abs(best) < negligible(objective), 0.0, best)
+
+
+def same_within(objective: Objective) -> Array:
+    """A parameter this close to the optimum's is written with the same digits, wherever the rounding falls."""
+    return np.maximum(5e-8 * np.abs(best_parameters(objective)), 1e4 * negligible(objective))
+
+
+def round_counts(above: int) -> Iterator[int]:
+    """Step counts that are easy to read, from the first that is greater than `above`."""
+    return (steps for power in count() for lead in (10, 15, 20, 30, 50, 70) if (steps := lead * 10**power) > above)
+
+
+@cached
+def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, window: int | None) -> Trace:
+    """With `finish`, a run that reaches the lowest loss ends where its weights have caught up too.
+
+    `window` asks for every step near step window × WINDOW, for single-stepping through a long run.
+    """
+    method, best, near = spec.method(seed), best_parameters(objective), same_within(objective)
+
+    def matches(theta: Array) -> bool:
+        return bool((np.abs(objective.scaling.to_original(theta) - best) <= near).all())
+
+    with working(f"Taking {spec.steps:,} steps…", work_of(objective, method, spec.steps)):
+        recorder = Recorder(objective, method, spec.lr, start_of(spec.start, objective))
+        run = recorder.run(spec.steps)
+        if finish and run.arrived_at is not None and run.status != "diverged":
+            # Only a rule with zones keeps closing in. The others may jitter away again, so they stop when they can.
+            steady = zones(objective, method) is not None
+            first = spec.steps if steady else run.arrived_at + STAY - 1
+            most = min(most_steps(objective, spec.batch), (30 if steady else 4) * max(first, 100))
+            ends = [
+                first,
+                *(steps for steps, _ in zip(round_counts(first), range(30), strict=False) if steps < most),
+                most,
+            ]
+            tried = (recorder.run(end) for end in ends)
+            run = next((t for t in tried if t.status == "converged" and matches(t.path[-1])), None) or recorder.run(
+                first
+            )
+            spec = replace(spec, steps=len(run.path) - 1)
+
+    last = len(run.path) - 1
+    beyond = run.excess > too_far_to_show(objective, run.excess[0])
+    if run.status == "diverged" and beyond[-1] and zones(objective, method):
         last = int(beyond.argmax())
-    steps = shown_steps(last, detail_for(result.path.shape[1]), window)
-    late = float(result.excess[3 * last // 4 : last + 1].mean())
-    return Trace(spec, method, steps, result.path[steps], result.status, result.settled, late)
+    steps = shown_steps(last, detail_for(objective), window)
+    late, peak = float(run.excess[3 * last // 4 : last + 1].mean()), float(run.excess.max())
+    return Trace(
+        spec, method, steps, run.path[steps], run.excess[steps], run.status, run.converged_at, run.arrived_at,
+        late, peak, overshoots(objective, run.path[steps]), matches(run.path[last]),
+    )  # fmt: skip
 
 
-def every_step(problem: Problem, trace: Trace) -> Array:
+def every_step(objective: Objective, trace: Trace) -> Array:
     """The path that the trace was cut down from."""
-    return run(problem, trace.method, trace.spec.lr, int(trace.steps[-1]), trace.path[0]).path
+    return Recorder(objective, trace.method, trace.spec.lr, trace.path[0]).run(int(trace.steps[-1])).path

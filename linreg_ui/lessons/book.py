@@ -12,7 +12,7 @@ from linreg_ui.lab.experiment import run_experiment
 from linreg_ui.lessons.facts import facts, fill_in, holds
 from linreg_ui.state import links
 from linreg_ui.state.changes import revise
-from linreg_ui.state.settings import SPELLINGS, Settings, defaults
+from linreg_ui.state.settings import SPELLINGS, Settings
 
 TEXTS = Path(__file__).parent / "texts"
 
@@ -40,13 +40,14 @@ class Lesson:
     name: str
     title: str
     steps: tuple[Step, ...]
+    version: str
+    """The link format that its settings are written in."""
 
     def opening(self, page: int) -> Settings:
         preset = self.steps[page - 1].settings
         if preset is None and page > 1:
             return replace(self.solved(page - 1), page=page)
-        values = _values(preset or "")
-        return replace(defaults(values.get("data", "line")), **values, lesson=self.name, page=page)
+        return replace(links.settings_from(_values(preset or ""), self.version), lesson=self.name, page=page)
 
     def solved(self, page: int) -> Settings:
         return revise(self.opening(page), **_values(self.steps[page - 1].solution))
@@ -62,7 +63,8 @@ def _values(query: str) -> dict[str, Any]:
 def load(path: Path) -> Lesson:
     """The file's name, less any leading number, is the lesson's name in links."""
     content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    lesson = Lesson(re.sub(r"^\d+-", "", path.stem), content["title"], tuple(Step(**step) for step in content["steps"]))
+    steps = tuple(Step(**step) for step in content["steps"])
+    lesson = Lesson(re.sub(r"^\d+-", "", path.stem), content["title"], steps, str(content.get("v", 1)))
     known = facts(run_experiment(lesson.opening(1)))
     for page, step in enumerate(lesson.steps, 1):  # so that a slip shows here, and not in front of a class
         lesson.solved(page)

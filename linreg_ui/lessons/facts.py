@@ -7,11 +7,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from linreg_core.rates import zones
+from linreg_core.analysis.rates import zones
 from linreg_ui.lab.experiment import Experiment
-from linreg_ui.lab.results import as_parameters, closed_form_parameters, descent_parameters, scores
+from linreg_ui.lab.rates import fastest
+from linreg_ui.lab.results import as_parameters, closed_form_parameters, closed_form_scores, shown_descent, unseen_score
 from linreg_ui.state.settings import SPELLINGS
-from linreg_ui.words import number
+from linreg_ui.text.numbers import number
 
 Facts = Mapping[str, float | str]
 COMPARISONS = {
@@ -28,31 +29,31 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 def facts(experiment: Experiment) -> Facts:
     """Every setting by its link key (a list by its length), and the results. NaN where one does not exist."""
-    objective, trace, study = experiment.objective, experiment.trace, experiment.study
-    marks, best = zones(objective, trace.method), scores(experiment.terrain, objective.optimum)
-    closed, descent = closed_form_parameters(experiment), descent_parameters(experiment)
-    truth = as_parameters(study, study.truth) if study.truth else np.full(len(closed), math.nan)
-    pinned, first = next(iter(experiment.pinned), None), int(study.summary.intercept)
+    objective, trace, data = experiment.objective, experiment.trace, experiment.data
+    marks, best = zones(objective, trace.method), closed_form_scores(experiment)
+    closed, descent = closed_form_parameters(experiment), shown_descent(experiment)
+    truth = as_parameters(data, data.truth) if data.truth else np.full(len(closed), math.nan)
+    pinned, first = next(iter(experiment.pinned), None), int(data.summary.intercept)
     values = {name: getattr(experiment.settings, name) for name in SPELLINGS}
     values |= {
         "step": experiment.paused_step,
         "status": trace.status,
-        "settled": trace.settled,
+        "settled": trace.converged_at,
         "late_excess": trace.late_excess,
-        "pin_settled": pinned and pinned.settled,
+        "pin_settled": pinned and pinned.converged_at,
         "pin_late_excess": pinned and pinned.late_excess,
         "smooth_below": marks and marks.smooth_below,
-        "fastest": marks and marks.fastest,
+        "fastest": fastest(experiment),
         "limit": marks and marks.diverges_above,
         "condition": objective.curvature.condition_number,
         "flattest": objective.curvature.eigenvalues[-1],
-        "rank": study.summary.rank,
-        "parameters": study.summary.parameters,
-        "start_mse": experiment.mse(trace.path[0]),
-        "final_mse": experiment.mse(trace.path[-1]),
+        "rank": data.summary.rank,
+        "parameters": data.summary.parameters,
+        "start_mse": float(objective.mse(trace.path[0])),
+        "final_mse": float(objective.mse(trace.path[-1])),
         "best_mse": best["training"].mse,
         "r2": best["training"].r_squared,
-        "test_mse": best["test"].mse if "test" in best else None,
+        "test_mse": unseen_score(experiment).mse,
         "gap": np.abs(descent - closed).max(),
         "truth_gap": np.abs(truth - closed).max(),
     }

@@ -7,17 +7,18 @@ import streamlit as st
 from linreg_ui.lessons.book import current_step, library
 from linreg_ui.lessons.facts import facts, fill_in, holds
 from linreg_ui.panels.markup import notice, paragraph, show
+from linreg_ui.state.events import LeaveLesson
 from linreg_ui.state.links import Opened
 from linreg_ui.visit import Visit
 
 
 def go_to(visit: Visit, name: str, page: int) -> None:
     """A step without settings of its own goes on from what the student has made."""
-    lesson, now = library()[0][name], visit.wanted
+    lesson, now = library()[0][name], visit.requested
     if now.lesson == name and abs(page - now.page) == 1 and lesson.steps[max(page, now.page) - 1].settings is None:
         visit.change(page=page)
     else:
-        visit.open(Opened(replace(lesson.opening(page), speed=now.speed)))
+        visit.dispatch(Opened(replace(lesson.opening(page), speed=now.speed)))
 
 
 def lesson_card(visit: Visit) -> None:
@@ -32,12 +33,12 @@ def lesson_card(visit: Visit) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show(paragraph(f"{lesson.title}: {page} of {len(lesson.steps)}", "title"))
             if not done:
-                st.button("Show me", type="tertiary", on_click=lambda: visit.open(Opened(lesson.solved(page))))
+                st.button("Show me", type="tertiary", on_click=lambda: visit.dispatch(Opened(lesson.solved(page))))
             st.button("Back", disabled=page == 1, on_click=go_to, args=(visit, name, page - 1))
             if page < len(lesson.steps):
                 st.button("Next", type="primary" if done else "secondary", on_click=go_to, args=(visit, name, page + 1))
             leave = "Finish" if page == len(lesson.steps) else "Leave"
-            st.button(leave, on_click=lambda: visit.change(lesson=None, page=1, hide=False))
+            st.button(leave, on_click=lambda: visit.dispatch(LeaveLesson()))
         asking, trying = st.columns(2)
         with asking:
             show(paragraph(f"Predict: {step.question}", "text"))

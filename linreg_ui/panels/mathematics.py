@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from linreg_ui.derivation import Derivation
-from linreg_ui.panels.markup import paragraph, show
+from linreg_ui.panels.markup import copyable, paragraph, show
+from linreg_ui.text.formulas import Derivation
+from linreg_ui.text.names import short
 from linreg_ui.visit import Visit
-from linreg_ui.words import short
 
 
 def mathematics_tab(visit: Visit) -> None:
-    copyable = st.toggle("Show LaTeX to copy", key="show-latex")
-    names = visit.shown.study.design.names
+    with_latex = st.toggle("Show LaTeX to copy", key="show-latex")
+    names = visit.shown.data.design.names
     key = ", ".join(
         f"x{place + 1} is {short(name)}" for place, name in enumerate(names[:12]) if name != f"x{place + 1}"
     )
@@ -19,5 +19,5 @@ def mathematics_tab(visit: Visit) -> None:
         show(f'<h2 class="lr-title">{section.title}</h2>', paragraph(section.text + legend))
         for formula in section.formulas:
             st.latex(formula)
-            if copyable:
-                st.code(formula, language="latex", wrap_lines=True)
+            if with_latex:
+                show(copyable(formula, "the LaTeX"))

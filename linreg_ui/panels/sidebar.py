@@ -1,42 +1,57 @@
 """The controls: a few at first sight, and the rest folded, each only where it applies."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from linreg_ui.figures.surface import parameter_titles
-from linreg_ui.lab.trace import most_steps
-from linreg_ui.panels.data_controls import column_pickers, data_controls, shape_controls, wanted_source
+from linreg_ui.host.session import Session
+from linreg_ui.panels.controls import CONTROLS, control
 from linreg_ui.panels.markup import literal
-from linreg_ui.panels.widgets import choose, folded, setting, slide, slide_over, tied, type_in
+from linreg_ui.panels.model_line import pick_features, pick_target
+from linreg_ui.panels.own_data import own_data
+from linreg_ui.panels.widgets import folded, tied
 from linreg_ui.state.settings import GENERATED
+from linreg_ui.text.names import parameter_titles
 from linreg_ui.visit import Visit
-from linreg_ui.words import OPTIMIZER_LABELS
 
-RIDGES = [0.0, *(float(f"{digit}e{power}") for power in range(-6, 3) for digit in (1, 2, 5)), 1000.0]
-DECAYS = [0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0]
 MOST_TYPED_STARTS = 12
+SHAPES = {
+    "line": ("slope", "intercept", "centre", "spread", "outliers", "curve", "uneven", "seed"),
+    "many": ("correlation", "scales", "duplicate", "seed"),
+}
 
 
-def sidebar(visit: Visit) -> None:
+def sidebar_shows(session: Session) -> object:
+    """Everything that the sidebar is drawn from, to tell when it must be drawn again."""
+    visit, trouble = session.visit, session.visit.screen.trouble
+    settings = replace(
+        visit.requested,
+        lr=None,
+        pin=(),
+        auto=(),
+        steps=None if "steps" in visit.requested.auto else visit.requested.steps,
+    )
+    start = settings.start if st.session_state.get("fold-descent") else None
+    values = replace(settings, start=(), edits=()).of("generate", "read", "design", "objective", "method", "run")
+    return values, start, settings.plane, trouble, session.uploads
+
+
+def sidebar(session: Session) -> None:
+    visit, data = session.visit, session.visit.requested.data
+    session.sidebar = sidebar_shows(session)
     with st.sidebar:
-        data_controls(visit)
-        scalings = {
-            "raw": "Raw: as they are",
-            "centred": "Centred: mean 0",
-            "standardised": "Standardised: mean 0, spread 1",
-        }
-        if visit.wanted.origin:
-            scalings = {"raw": scalings["raw"], "standardised": "Standardised: typical size 1"}
-        choose(
-            visit,
-            "scaling",
-            "Feature scaling",
-            scalings,
-            "Reshapes the valley that descent walks. Without ridge, the best line stays the same.",
-        )
-        groups = [("Shape of the data", shape_controls)] if visit.wanted.data in GENERATED else []
+        control(visit, "data")
+        own_data(session)
+        if data in GENERATED:
+            for name in ("features",) * (data == "many") + ("rows", "noise"):
+                control(visit, name)
+            st.button(
+                "New sample", width="stretch", on_click=lambda: visit.change(seed=(visit.requested.seed + 1) % 2**32)
+            )
+        control(visit, "scaling")
+        groups = [("Shape of the data", _shape)] if data in GENERATED else []
         for label, controls in [*groups, ("Model", _model), ("Descent", _descent)]:
             group = folded(label, label.split()[0].lower())
             if group.open:
@@ -44,56 +59,32 @@ def sidebar(visit: Visit) -> None:
                     controls(visit)
 
 
+def _shape(visit: Visit) -> None:
+    for name in SHAPES[visit.requested.data]:
+        control(visit, name)
+
+
 def _model(visit: Visit) -> None:
-    settings, source = visit.wanted, wanted_source(visit)
-    if settings.data == "many" and source:
-        column_pickers(visit, source)
-    design = visit.shown.study.design
+    settings, design = visit.requested, visit.shown.data.design
+    if settings.data == "many" or (settings.lesson and settings.data != "line"):
+        pick_target(visit)
+        pick_features(visit)
     if settings.degree > 1 or any(not term.levels for term in design.terms):
-        slide(
-            visit,
-            "degree",
-            "Polynomial degree",
-            1,
-            15,
-            1,
-            "Adds x², x³… as further features, so that the fit can bend.",
-        )
-    slide_over(
-        visit,
-        "ridge",
-        "Ridge penalty λ",
-        RIDGES,
-        lambda value: f"{value:g}" if value else "off",
-        "Adds λ × the sum of squared weights to the loss, which shrinks them.",
-    )
-    slide_over(
-        visit,
-        "test",
-        "Held out for testing",
-        [share / 20 for share in range(11)],
-        lambda share: f"{100 * share:g}%",
-        "These rows play no part in the fit, so they show how it does on new data.",
-    )
-    for name, label, terms in (
-        ("logx", "Logarithm of the features", design.terms),
-        ("logy", "Logarithm of the target", [design.target]),
-    ):
-        possible = any(term.column.kind == "number" and np.nanmin(term.column.values) > 0 for term in terms)
-        if possible or getattr(settings, name):
-            st.checkbox(label, **setting(visit, name))
-    scaling = "raw" if settings.scaling == "centred" else settings.scaling
-    st.checkbox(
-        "No intercept", **tied("setting-origin", settings.origin, lambda on: visit.change(origin=on, scaling=scaling))
-    )
-    if settings.data not in GENERATED and settings.test:
-        type_in(visit, "seed", "Seed", "Chooses the held-out rows and the batches.")
-    if not visit.trouble and len(names := parameter_titles(visit.shown.terrain)) > 2:
-        _plane_picker(visit, [f"{place + 1}. {name}" for place, name in enumerate(names)])
+        control(visit, "degree")
+    control(visit, "ridge")
+    control(visit, "test")
+    for name, terms in (("logx", design.terms), ("logy", [design.target])):
+        if getattr(settings, name) or any(t.column.kind == "number" and np.nanmin(t.column.values) > 0 for t in terms):
+            control(visit, name)
+    control(visit, "origin")
+    if settings.data not in GENERATED and (settings.test != 0 or settings.batch):
+        control(visit, "seed")
+    if not visit.screen.trouble and len(names := parameter_titles(visit.shown.data, visit.shown.objective)) > 2:
+        _plane_picker(visit, names)
 
 
 def _plane_picker(visit: Visit, names: list[str]) -> None:
-    usual, plane = "Flattest and steepest directions", visit.wanted.plane
+    usual, plane = "Flattest and steepest mixes", visit.shown.settings.plane
 
     def pick(across: str, up: str) -> None:
         first = names.index(across) if across != usual else None
@@ -101,68 +92,30 @@ def _plane_picker(visit: Visit, names: list[str]) -> None:
         visit.change(plane=() if first is None else (first, second))
 
     across, up = (names[plane[0]], names[plane[1]]) if plane else (usual, names[-1])
-    st.selectbox("Contours: across", [usual, *names], **tied("plane-across", across, lambda name: pick(name, up)))
+    st.selectbox("Map: across", [usual, *names], **tied("plane-across", across, lambda name: pick(name, up)))
     if plane:
         others = [name for name in names if name != across]
-        st.selectbox("Contours: up", others, **tied("plane-up", up, lambda name: pick(across, name)))
+        st.selectbox("Map: up", others, **tied("plane-up", up, lambda name: pick(across, name)))
 
 
 def _descent(visit: Visit) -> None:
-    settings, problem = visit.wanted, visit.shown.problem
-    choose(visit, "optimizer", "Optimizer", OPTIMIZER_LABELS)
-    sizes = [
-        size for size in (1, 2, 5, 10, 20, 32, 64, 128, 256, 1024) if size < len(problem.y) or size == settings.batch
-    ]
-    choose(
-        visit,
-        "batch",
-        "Rows per step",
-        {None: "All of them", **{size: f"Batch of {size}" for size in sizes}},
-        "With a batch, each step sees only that many rows, chosen at random.",
-    )
-    slide_over(
-        visit,
-        "decay",
-        "Rate decay",
-        DECAYS,
-        lambda value: f"{value:g}" if value else "off",
-        "After k steps the rate is divided by 1 + decay × k.",
-    )
-    automatic = "steps" in settings.auto
-    advice = f"Up to {most_steps(problem, settings.batch):,}. Leave it empty and the page works out enough."
-    st.number_input(
-        "Steps",
-        1,
-        100_000,
-        None,
-        step=10,
-        placeholder=f"{visit.shown.trace.spec.steps:,} (automatic)",
-        help=advice,
-        **setting(visit, "steps", None if automatic else settings.steps),
-    )
-    choose(
-        visit,
-        "loss",
-        "Loss convention",
-        {"mse": "MSE: 1/n", "half_mse": "Half MSE: 1/2n"},
-        "Courses differ by a factor of two. Halving the loss is the same as halving the rate.",
-    )
-    if not visit.trouble:
+    constants = [name for name in visit.shown.trace.method.constants if name in CONTROLS]
+    for name in ("optimizer", *constants, "batch", "decay", "steps", "loss"):
+        control(visit, name)
+    if not visit.screen.trouble:
         _start(visit)
 
 
 def _start(visit: Visit) -> None:
-    titles = parameter_titles(visit.shown.terrain)
+    titles = parameter_titles(visit.shown.data, visit.shown.objective)
+    start = visit.shown.settings.start or (0.0,) * len(titles)
 
     def move(place: int, value: float) -> None:
-        start = list(visit.wanted.start or [0.0] * len(titles))
-        start[place] = min(max(value, -1e100), 1e100)
-        visit.change(start=tuple(start) if any(start) else ())
+        moved = (*start[:place], min(max(value, -1e100), 1e100), *start[place + 1 :])
+        visit.change(start=moved if any(moved) else ())
 
-    start = visit.wanted.start or (0.0,) * len(titles)
     for place, title in enumerate(titles[:MOST_TYPED_STARTS]):
-        name = title if title in ("intercept", "slope") else literal(title)
         wiring = tied(f"start-{place}", float(start[place]), partial(move, place))
-        st.number_input(f"Start: {name}", step=0.5, format="%g", **wiring)
-    if visit.wanted.start:
+        st.number_input(f"Start: {literal(title)}", step=0.5, format="%g", **wiring)
+    if any(start):
         st.button("Start from zero", on_click=lambda: visit.change(start=()))

@@ -1,35 +1,72 @@
-"""Send the stage its next picture."""
+"""Send the stage its next picture, and follow those of its gestures that concern the page around it."""
 
 import time
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
-from linreg_ui.lessons.book import current_step
-from linreg_ui.panels.page import component
-from linreg_ui.player.payload import lasting_parts, moment
-from linreg_ui.visit import Visit
+from linreg_ui.figures.style import Json
+from linreg_ui.host.session import Session
+from linreg_ui.panels.share import qr_code
+from linreg_ui.state import events, links
+from linreg_ui.state.upload import MOST_BYTES, Upload
 
 # Streamlit renders whatever arrives together before it paints any of it, so a new picture goes ahead alone.
-# On arrival the rest would also compete with plotly.js for the browser's few connections.
-HEAD_START_SECONDS, FIRST_HEAD_START_SECONDS = 0.05, 0.3
+HEAD_START_SECONDS = 0.03
+MOST_STORED_BYTES = 5_000_000
 
 
-def stage(visit: Visit) -> None:
-    parts = lasting_parts(visit.shown, visit.bench)
-    ids = {name: part["id"] for name, part in parts.items()}
-    settings, step = visit.shown.settings, current_step(visit.shown.settings)
-    cues = {
-        "cue": visit.cue,
-        "reportEnd": settings.tab == "mathematics" or bool(step and any(c.startswith("step ") for c in step.check)),
-        "fitFirst": bool(step and step.on_the_data),
+def stage(session: Session) -> None:
+    visit, settings = session.visit, session.visit.shown.settings
+    message: Json = visit.message() | {"here": session.here, "file": _stored_file(session), "uploads": session.uploads}
+    if settings.qr:
+        message["moment"]["qr"] = qr_code(visit.class_link(session.here))
+    session.component.show("player", message, partial(_hear, session))
+    picture = (message["ids"], visit.shown.trace.spec)
+    if session.picture != picture and settings.tab != "fit":
+        time.sleep(HEAD_START_SECONDS)
+    session.picture = picture
+
+
+def _stored_file(session: Session) -> Json:
+    """The browser keeps a copy of the visitor's table, so that a reload or a restart needs no second upload."""
+    state, screen = session.visit.state, session.visit.screen
+    order: Json = {
+        "wanted": state.requested.digest if screen.needs_file else None,
+        "known": [f.digest for f in state.files],
     }
-    message = {
-        "ids": ids,
-        "fresh": {name: part for name, part in parts.items() if visit.sent_parts.get(name) != part["id"]},
-        "moment": moment(visit.shown, visit.bench, parts["ladder"]) | cues,
-        "receipt": visit.receipt,
-    }
-    component().show("player", message, visit.hear)
-    first, picture = not visit.sent_parts, (ids, visit.shown.trace.spec)
-    visit.sent_parts = ids
-    if visit.sent_picture != picture:
-        visit.sent_picture = picture
-        time.sleep(FIRST_HEAD_START_SECONDS if first else HEAD_START_SECONDS)
+    upload = screen.shown.upload
+    if upload and upload.digest != session.stored_digest and len(upload.data) <= MOST_STORED_BYTES:
+        session.stored_digest = upload.digest
+        order["store"] = {"digest": upload.digest, "packed": links.pack(upload.data, 1)}
+    session.stored_digest = session.stored_digest if state.files else None
+    return order
+
+
+def _hear(session: Session, report: Mapping[str, Any]) -> None:
+    visit = session.visit
+    for gesture in visit.hear(report):
+        match gesture:
+            case {"here": str(address)}:
+                session.here = address[:2000]
+            case {"file": str(packed)}:
+                try:
+                    upload = Upload(visit.requested.file or "table", links.unpack(packed, MOST_STORED_BYTES))
+                except ValueError:
+                    continue  # the page goes on asking for the file
+                if upload.digest == visit.requested.digest:
+                    visit.dispatch(events.TakeFile(upload))
+                    session.stored_digest = upload.digest
+            case {"failedUpload": {"name": str(name), "size": int(size), "blocked": blocked}}:
+                session.uploads, session.upload_was_blocked = session.uploads + 1, bool(blocked) and size <= MOST_BYTES
+                visit.dispatch(events.Tell((_why_it_failed(name[:100], size, blocked),)))
+
+
+def _why_it_failed(name: str, size: int, blocked: bool) -> str:
+    if size > MOST_BYTES:
+        return (
+            f"“{name}” is {size / 2**20:.0f} MB, and the limit is {MOST_BYTES // 2**20} MB. Keep fewer rows or columns."
+        )
+    if blocked:
+        return "The browser blocks uploads while this page is shown inside another site. Open it in a new tab."
+    return f"The upload of “{name}” was interrupted. Check the connection, then drop the file again."

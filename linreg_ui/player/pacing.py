@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from linreg_core.arrays import Array
+from linreg_core.numerics.arrays import Array
 
 SECONDS = 8.0
 FIRST_STEPS_PER_SECOND = 3.0

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from linreg_ui.state.settings import SPELLINGS, Settings, defaults
+from linreg_ui.state.settings import GENERATED, SPELLINGS, Settings, defaults
 from linreg_ui.state.upload import Upload
 
-VERSION = "1"
+VERSION = "2"
 LONGEST_WITH_DATA = 6000
 LONGEST = 32_000
 MOST_PACKED_BYTES = 1_000_000
@@ -38,9 +38,9 @@ def to_query(settings: Settings, upload: Upload | None = None) -> dict[str, list
     for name, spelling in SPELLINGS.items():
         value = getattr(settings, name)
         if value not in (None, ()) and (name in ALWAYS_WRITTEN or value != getattr(usual, name)):
-            query[name] = [spelling.write(item) for item in (value if spelling.repeats else [value])]
+            query[name] = spelling.write_all(value)
     if upload:
-        query["packed"] = [base64.urlsafe_b64encode(zlib.compress(upload.data, 9)).decode().rstrip("=")]
+        query["packed"] = [pack(upload.data, 9)]
     return query
 
 
@@ -58,6 +58,8 @@ def _checksum(query: Query) -> str:
 def read_values(query: Query) -> tuple[dict[str, Any], list[str]]:
     """The settings that the query spells well, and a notice for each that it does not."""
     values, notices = {}, []
+    if "surface" in query.get("tab", ()):  # format 1 had the bowl on a tab
+        query = {**query, "tab": ["fit"], "bowl": ["1"]}
     for name, texts in query.items():
         if name not in SPELLINGS:
             if name not in ("v", "check", "packed") and not name.startswith(FOREIGN_KEYS):
@@ -65,15 +67,22 @@ def read_values(query: Query) -> tuple[dict[str, Any], list[str]]:
             continue
         spelling = SPELLINGS[name]
         try:
-            if len(texts) > (spelling.repeats or len(texts)):
-                raise ValueError(name)
-            values[name] = tuple(map(spelling.read, texts)) if spelling.repeats else spelling.read(texts[-1])
+            values[name] = spelling.read_all(texts)
         except ValueError:
             notices.append(
                 f"The link has {name}={texts[-1][:40]}, but {name} must be {spelling.expects}. "
                 "Its default is used instead."
             )
     return values, notices
+
+
+def settings_from(values: Mapping[str, Any], version: str = VERSION) -> Settings:
+    """The settings that a link of this format version means by these values."""
+    settings = defaults(values.get("data", "line"))
+    if version == "1":  # it held out a fifth of the rows, and took powers of x as it is
+        splits = settings.data in (*GENERATED, "tips", "iris", "gapminder", "file")
+        settings = replace(settings, test=None if splits else 0.0, powers="plain")
+    return replace(settings, **values)
 
 
 def from_query(query: Query) -> Opened:
@@ -84,7 +93,7 @@ def from_query(query: Query) -> Opened:
         return Opened(defaults(), notices=(notice,))
     values, notices = read_values(query)
     notices = notices[:5]
-    if (version := query.get("v", [VERSION])[-1]) != VERSION:
+    if (version := query.get("v", [VERSION])[-1]) not in ("1", VERSION):
         notices.insert(
             0,
             f"This link has format version “{version[:20]}”, which this page does not know, "
@@ -92,21 +101,28 @@ def from_query(query: Query) -> Opened:
         )
     elif "check" in query and query["check"][-1] != _checksum(query):
         notices.insert(0, "This link was cut off or edited after it was shared, so the picture may differ.")
-    settings, upload = replace(defaults(values.get("data", "line")), **values), None
+    settings, upload = settings_from(values, version), None
     if "packed" in query:
         try:
-            upload = Upload(settings.file or "linked data", _unpack(query["packed"][-1]), in_link=True)
-        except (ValueError, zlib.error):
+            upload = Upload(settings.file or "linked data", unpack(query["packed"][-1]), in_link=True)
+        except ValueError:
             notices.append(
                 "The data in this link is cut off, damaged or too large. Ask for the link again, or for the file."
             )
     return Opened(settings, upload, tuple(notices))
 
 
-def _unpack(packed: str) -> bytes:
+def pack(data: bytes, effort: int) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(data, effort)).decode().rstrip("=")
+
+
+def unpack(packed: str, most: int = MOST_PACKED_BYTES) -> bytes:
     unpacker = zlib.decompressobj()
-    data = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MOST_PACKED_BYTES + 1)
-    if not unpacker.eof or len(data) > MOST_PACKED_BYTES:
+    try:
+        data = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), most + 1)
+    except zlib.error as error:
+        raise ValueError("damaged") from error
+    if not unpacker.eof or len(data) > most:
         raise ValueError("incomplete")
     return data
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from linreg_ui.state import links
 from linreg_ui.state.settings import Settings
-from linreg_ui.state.upload import Upload
+from linreg_ui.state.upload import MOST_BYTES, Upload
 
 SUFFIX = ".linreg"
-_LARGEST = {"settings.txt": 1_000_000, "data": 50 * 1024 * 1024}
+_LARGEST = {"settings.txt": 1_000_000, "data": MOST_BYTES}
 
 
 def save(settings: Settings, upload: Upload | None) -> bytes:

@@ -1,19 +1,32 @@
 """Every setting in one table: its link key (the name), default, bounds, and what depends on it.
 
-The defaults are part of link format 1, since a link leaves them out. Changing one takes a new
+The defaults are part of the link format, since a link leaves them out. Changing one takes a new
 format version and a migration.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from operator import attrgetter
 from typing import Any, Literal
 
-from linreg_core.design import MAX_FEATURES, Edit
+from linreg_core.analysis.rates import MOST_STEPS
+from linreg_core.data.design import MAX_FEATURES, Edit
+from linreg_core.gradient_descent import Method
+from linreg_core.losses import FACTORS
 from linreg_core.optimizers import OPTIMIZERS
-from linreg_core.rates import MOST_STEPS
 from linreg_core.scaling import ScalingName
-from linreg_ui.state.spelling import COORDINATE, EDITS, FLAG, Spelling, choice, joined, number, repeated, text, whole
+from linreg_ui.state.spelling import (
+    COORDINATE,
+    EDITS,
+    FLAG,
+    MOST_EDITS,
+    Spelling,
+    choice,
+    joined,
+    number,
+    repeated,
+    text,
+    whole,
+)
 
 # Each stage is computed from its own settings and those of the stages before it.
 Stage = Literal["generate", "read", "design", "objective", "method", "run", "view"]
@@ -21,7 +34,7 @@ MOST_PINS = 3
 ANSCOMBE = ("anscombe1", "anscombe2", "anscombe3", "anscombe4")
 GENERATED = ("line", "many")
 SOURCES = (*GENERATED, "one-feature", "three-features", *ANSCOMBE, "tips", "iris", "gapminder", "file")
-TABS = ("results", "data", "mathematics", "compare", "surface")
+TABS = ("fit", "results", "data", "mathematics", "compare")
 COMPARISONS = ("race", "rates", "scaling", "ridge", "degree", "solvers")
 
 
@@ -35,9 +48,14 @@ class RunSpec:
     batch: int | None = None
     decay: float = 0.0
     start: tuple[float, ...] = ()
+    start_scaling: ScalingName | None = None
+
+    def method(self, seed: int) -> Method:
+        values: dict[str, Any] = vars(self) | {"batch_size": self.batch, "seed": seed}
+        return Method(**{entry.name: values[entry.name] for entry in fields(Method)})
 
 
-RUN_FIELDS = tuple(entry.name for entry in fields(RunSpec))
+RUN_FIELDS = tuple(entry.name for entry in fields(RunSpec) if entry.name != "start_scaling")
 
 
 def _read_pin(value: str) -> RunSpec:
@@ -58,7 +76,7 @@ def _setting(default: Any, spelling: Spelling, stage: Stage) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    """None means "work it out from the data"."""
+    """As requested, None means "work it out". Resolved settings have those filled in."""
 
     data: str = _setting("line", choice(*SOURCES), "read")
     seed: int = _setting(0, whole(0, 2**32 - 1), "design")
@@ -84,19 +102,23 @@ class Settings:
     encoding: str | None = _setting(None, text(30), "read")
     sheet: str | None = _setting(None, text(300), "read")
     dates: str | None = _setting(None, choice("day_first", "month_first"), "read")
+    century: str | None = _setting(None, choice("1900s", "2000s", "split"), "read")
+    layout: str | None = _setting(None, choice("columns", "rows"), "read")
     missing: tuple[float, ...] = _setting((), joined(COORDINATE, 20), "read")
+    keep: tuple[int, ...] = _setting((), joined(whole(1, 2_000_000), MOST_EDITS), "read")
 
     y: str | None = _setting(None, text(2000), "design")
     x: tuple[str, ...] | None = _setting(None, repeated(text(2000), MAX_FEATURES), "design")
     degree: int = _setting(1, whole(1, 15), "design")
+    powers: str = _setting("centred", choice("centred", "plain"), "design")
     logx: bool = _setting(False, FLAG, "design")
     logy: bool = _setting(False, FLAG, "design")
     origin: bool = _setting(False, FLAG, "design")
-    test: float | None = _setting(None, number(0, 0.9), "design")
+    test: float | None = _setting(0.0, number(0, 0.9), "design")
     edits: tuple[Edit, ...] = _setting((), EDITS, "design")
 
     scaling: ScalingName = _setting("raw", choice("raw", "centred", "standardised"), "objective")
-    loss: str = _setting("mse", choice("mse", "half_mse"), "objective")
+    loss: str = _setting("mse", choice(*FACTORS), "objective")
     ridge: float = _setting(0.0, number(0, 1e12), "objective")
 
     optimizer: str = _setting("gd", choice(*OPTIMIZERS), "method")
@@ -105,38 +127,58 @@ class Settings:
     lr: float | None = _setting(None, number(1e-300, 1e300), "run")
     steps: int | None = _setting(None, whole(1, MOST_STEPS), "run")
     auto: tuple[str, ...] = _setting((), joined(choice("lr", "steps", "test"), 3), "run")
-    """Which of these were worked out, and so are worked out again when the problem changes."""
+    """A link writes out what was automatic, and names it here. The next change makes it automatic again."""
     start: tuple[float, ...] = _setting((), joined(COORDINATE, MAX_FEATURES + 1), "run")
+    start_scaling: ScalingName | None = field(default=None, metadata={"stage": "run"})
+    """The scaling that the start was placed under, if it has changed since. Resolving converts the start."""
     pin: tuple[RunSpec, ...] = _setting(
         (), repeated(Spelling(_read_pin, _write_pin, "a run such as lr_0.1~steps_200"), MOST_PINS), "run"
     )
 
     race: str = _setting("steps", choice("steps", "passes"), "view")
     plane: tuple[int, ...] = _setting((), joined(whole(0, MAX_FEATURES), 2), "view")
+    bowl: bool = _setting(False, FLAG, "view")
+    rings: bool = _setting(True, FLAG, "view")
+    excess: bool = _setting(False, FLAG, "view")
     stretch: bool = _setting(False, FLAG, "view")
     residuals: str = _setting("off", choice("off", "lines", "squares"), "view")
     hide: bool = _setting(False, FLAG, "view")
     step: int | None = _setting(None, whole(0, 10**12), "view")
     speed: float = _setting(1.0, number(0.25, 4), "view")
     projector: bool = _setting(False, FLAG, "view")
-    tab: str = _setting("results", choice(*TABS), "view")
+    tab: str = _setting("fit", choice(*TABS), "view")
     compare: str = _setting("race", choice(*COMPARISONS), "view")
+    topic: str = _setting("step", choice("step", "loss", "solution", "code"), "view")
+    qr: bool = _setting(False, FLAG, "view")
+    seen: tuple[str, ...] = _setting((), joined(text(8), 100), "view")
     lesson: str | None = _setting(None, text(100), "view")
     page: int = _setting(1, whole(1, 50), "view")
 
     def of(self, *stages: Stage) -> tuple[Any, ...]:
-        """The values of those stages' settings, to tell whether a result is still current."""
-        return tuple(_GETTERS[stage](self) for stage in stages)
+        """The values of those stages' settings."""
+        return tuple(value for name, value in vars(self).items() if STAGES[name] in stages)
+
+    @property
+    def source(self) -> "Settings":
+        """Only what decides the table's rows and columns."""
+        stages = ("generate", "read") if self.data in GENERATED else ("read",)
+        values = {name: value for name, value in vars(self).items() if STAGES[name] in stages}
+        return Settings(**values, seed=self.seed * (self.data in GENERATED))
+
+    @property
+    def run(self) -> RunSpec:
+        return RunSpec(**{entry.name: getattr(self, entry.name) for entry in fields(RunSpec)})
 
 
-SPELLINGS: Mapping[str, Spelling] = {entry.name: entry.metadata["spelling"] for entry in fields(Settings)}
 STAGES: Mapping[str, Stage] = {entry.name: entry.metadata["stage"] for entry in fields(Settings)}
-_GETTERS = {stage: attrgetter(*(name for name in STAGES if STAGES[name] == stage)) for stage in STAGES.values()}
+SPELLINGS: Mapping[str, Spelling] = {
+    entry.name: entry.metadata["spelling"] for entry in fields(Settings) if "spelling" in entry.metadata
+}
 
 _SOURCE_DEFAULTS: Mapping[str, Mapping[str, Any]] = {
-    "one-feature": {"test": 0.0, "loss": "half_mse", "lr": 0.1, "steps": 1000},
-    "three-features": {"test": 0.0, "lr": 0.01, "steps": 5000},
-    **{name: {"test": 0.0, "scaling": "standardised"} for name in ANSCOMBE},
+    "one-feature": {"loss": "half_mse", "lr": 0.1, "steps": 1000},
+    "three-features": {"lr": 0.01, "steps": 5000},
+    **{name: {"scaling": "standardised"} for name in ANSCOMBE},
     "tips": {"scaling": "standardised", "y": "tip", "x": ("total_bill",)},
     "iris": {"scaling": "standardised", "y": "petal_width", "x": ("sepal_length", "sepal_width", "petal_length")},
     "gapminder": {"scaling": "standardised", "y": "lifeExp", "x": ("gdpPercap",), "logx": True},

@@ -1,11 +1,11 @@
 """How each kind of value is spelled in a link. Reading raises ValueError for anything out of bounds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from linreg_core.design import Edit
+from linreg_core.data.design import Edit
 
 MOST_EDITS = 200
 
@@ -19,6 +19,14 @@ class Spelling:
     """If not 0, the value is a tuple, and its key appears once per item, up to this often."""
     bounds: tuple[float, float] = (0, 0)
     options: tuple[str, ...] = ()
+
+    def read_all(self, texts: Sequence[str]) -> Any:
+        if len(texts) > (self.repeats or len(texts)):
+            raise ValueError(texts)
+        return tuple(map(self.read, texts)) if self.repeats else self.read(texts[-1])
+
+    def write_all(self, value: Any) -> list[str]:
+        return [] if value in (None, ()) else [self.write(item) for item in (value if self.repeats else [value])]
 
 
 def write_number(value: float) -> str:

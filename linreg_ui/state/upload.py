@@ -4,6 +4,9 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
+MOST_BYTES = 50 * 1024 * 1024
+PASTED = "pasted table"
+
 
 @dataclass(frozen=True, eq=False)
 class Upload:

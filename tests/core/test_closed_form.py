@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression, Ridge
 
 from linreg_core import fit_closed_form, fit_gradient_descent, mse, r_squared, rmse
-from linreg_core.summary import summarize
+from linreg_core.closed_form import least_squares
 from tests.references import (
     ROOT,
     SHARED_DATA,
@@ -75,7 +75,7 @@ def test_ordinary_large_input_matches_exact_arithmetic(seed, intercept):
     X, y = random_problem(seed, 12_000, 4)
     fit = fit_closed_form(X, y, intercept=intercept)
     assert correct_digits(parameters(fit)[not intercept :], exact_least_squares(X, y, intercept)) >= 12.5
-    assert summarize(X, y, intercept).rmse == pytest.approx(rmse(y, fit.predict(X)), rel=1e-10)
+    assert least_squares(X, y, intercept).rmse == pytest.approx(rmse(y, fit.predict(X)), rel=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -207,3 +207,30 @@ def test_a_frames_columns_are_matched_by_name(solver):
     frame = pd.DataFrame(X, columns=["a", "b", "c"])
     fit = solver(frame, y)
     assert_allclose(fit.predict(frame[["c", "a", "b"]]), fit.predict(X))
+
+
+@pytest.mark.parametrize("solver", [fit_closed_form, fit_gradient_descent])
+def test_pandas_labels_that_disagree_are_refused(solver):
+    frame = pd.DataFrame({"a": [3.0, 1, 2, 5], "b": [1.0, 0, 4, 2], "c": [0.0, 1, 1, 7]})
+    y = 2 * frame["a"]
+    with pytest.raises(ValueError, match="different row labels"):
+        solver(frame[["a"]].sort_values("a"), y)
+    with pytest.raises(ValueError, match="different row labels"):
+        mse(y, y.sort_values())
+    with pytest.raises(ValueError, match=r"fitted to the columns \['a', 'b'\], but X has the columns \['b', 'c'\]"):
+        solver(frame[["a", "b"]], y).predict(frame[["b", "c"]])
+    ordered = frame.sort_values("a")
+    assert solver(ordered["a"], y.loc[ordered.index]).coef[0] == pytest.approx(2)
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-30, 1e-9])
+@pytest.mark.parametrize("intercept", [True, False])
+@given(st.integers(0, 9999), st.sampled_from([0, 5, 100, 2000, 1e6]), st.integers(4, 15), st.integers(1, 3))
+def test_weights_for_all_but_dependent_powers_really_fit_the_rows(ridge, intercept, seed, offset, degree, columns):
+    rng = np.random.default_rng(seed)
+    x = offset + rng.integers(0, 25, (rng.choice([12, 25, 150]), columns))
+    y = np.sin(x[:, 0] / 4) + rng.normal(0, 0.1, len(x))
+    X = np.hstack([x[:, [j]] ** np.arange(1.0, degree + 1) for j in range(columns)])
+    squared = X[:, :2]  # a simpler model that this one contains
+    simpler = mse(y, fit_closed_form(squared, y, intercept=intercept, ridge=ridge).predict(squared))
+    assert mse(y, fit_closed_form(X, y, intercept=intercept, ridge=ridge).predict(X)) < 1.05 * simpler

@@ -7,21 +7,26 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from linreg_core import curvature, fit_closed_form, fit_gradient_descent, generate_line
-from linreg_core.gradient_descent import run
-from linreg_core.many_rates import remaining_error, sweep
-from linreg_core.objective import make_objective
+from linreg_core.analysis.many_rates import remaining_error, sweep
+from linreg_core.analysis.objective import objective_of
+from linreg_core.analysis.rates import enough_steps, steps_needed, watchable_rate, zones
+from linreg_core.analysis.runs import Recorder
+from linreg_core.gradient_descent import Method
+from linreg_core.losses import Loss
 from linreg_core.optimizers import OPTIMIZERS
-from linreg_core.problem import Method, Problem
-from linreg_core.rates import enough_steps, steps_needed, watchable_rate, zones
-from linreg_core.summary import summarize
 from tests.references import one_feature, parameters, random_problem, textbook_descent, three_features, with_ones
 
 LINEAR = ["gd", "momentum", "nesterov"]
 seeds = st.integers(0, 9999)
 
 
-def problem_of(X, y):
-    return Problem(X, y, make_objective(summarize(X, y)))
+@given(seeds, st.sampled_from(["mse", "half_mse"]), st.sampled_from([0, 0.3]), st.booleans())
+def test_the_shortcut_equals_the_loss_over_rows(seed, name, ridge, intercept):
+    (X, y), loss = random_problem(seed), Loss(name, ridge, intercept)
+    objective, design = objective_of(X, y, loss), with_ones(X) if intercept else X
+    thetas = np.random.default_rng(seed).normal(size=(5, design.shape[1]))
+    assert_allclose(objective.minimum + objective.excess(thetas), loss.value(design, y, thetas))
+    assert_allclose(objective.gradient(thetas), loss.gradient(design, y, thetas), atol=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +97,7 @@ def test_a_full_batch_equals_no_batches(seed, optimizer):
 @pytest.mark.parametrize("optimizer", LINEAR)
 def test_zones_are_where_the_textbook_loop_changes_behaviour(optimizer):
     X, y = random_problem(2)
-    objective = problem_of(X, y).objective
+    objective = objective_of(X, y, Loss())
     marks = zones(objective, Method(optimizer))
 
     def steep_error(rate):
@@ -152,27 +157,45 @@ def test_the_automatic_rate_is_safe(seed, optimizer, batch_size):
 
 @given(seeds, st.sampled_from(LINEAR))
 def test_the_watchable_rate_converges_in_the_default_steps_but_not_at_once(seed, optimizer):
-    problem, method, start = problem_of(*random_problem(seed)), Method(optimizer), np.zeros(4)
-    rate = watchable_rate(problem, method, start)
-    result = run(problem, method, rate, enough_steps(problem, method, start), start)
+    objective, method, start = objective_of(*random_problem(seed), Loss()), Method(optimizer), np.zeros(4)
+    rate = watchable_rate(objective, method, start)
+    result = Recorder(objective, method, rate, start).run(enough_steps(objective, method, start))
     assert result.status == "converged"
-    assert result.settled > 25
-    assert steps_needed(problem.objective, method, rate, start) == pytest.approx(result.settled, rel=0.35)
+    assert result.converged_at > 25
+    assert steps_needed(objective, method, rate, start) == pytest.approx(result.converged_at, rel=0.35)
 
 
-@pytest.mark.parametrize("optimizer", LINEAR)
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_many_rates_at_once_equal_single_runs(optimizer):
-    problem, method = problem_of(*random_problem(1)), Method(optimizer)
-    objective, start = problem.objective, np.array([3.0, -2, 1, 0])
-    rates, at = np.array([0.001, 0.9, 1.2]) / objective.curvature.steepest, np.array([0, 1, 7, 300, 3000])
-    directions = objective.curvature.directions
-    shares = remaining_error(objective, method, rates, at)
-    settled = sweep(problem, method, rates, 3000, start, objective.tolerance)
-    for rate, share, step in zip(rates, shares, settled, strict=True):
-        single = run(problem, method, rate, 3000, start)
-        blended = objective.optimum + share * (directions @ (start - objective.optimum)) @ directions
-        assert_allclose(blended, single.path[at], atol=1e-9)
-        assert single.settled == (None if np.isnan(step) else step)
+    objective, method, start = objective_of(*random_problem(1), Loss()), Method(optimizer), np.array([3.0, -2, 1, 0])
+    rates, at = np.array([0.001, 0.3, 0.9, 1.2]) / objective.curvature.steepest, np.array([0, 1, 7, 300, 3000])
+    directions, swept = objective.curvature.directions, sweep(objective, method, rates, start, at)
+    singles = [Recorder(objective, method, rate, start).run(3000) for rate in rates]
+    assert_array_equal(swept.paths, [single.path[at] for single in singles])
+    assert [single.arrived_at or -1 for single in singles] == list(swept.arrivals)
+    if optimizer in LINEAR:
+        errors = remaining_error(objective, method, rates, at) * (directions @ (start - objective.optimum))
+        assert_allclose(objective.optimum + errors @ directions, swept.paths, atol=1e-9)
+
+
+@given(seeds, st.sampled_from(list(OPTIMIZERS)), st.lists(st.integers(0, 2000), min_size=4, max_size=4))
+def test_the_step_of_convergence_does_not_depend_on_the_budget(seed, optimizer, budgets):
+    fits = [fit_gradient_descent(*random_problem(seed, features=1), optimizer=optimizer, steps=n) for n in budgets]
+    counts = {fit.converged_at for fit in fits} - {None}
+    assert len(counts) <= 1
+    for count in counts:
+        at, before = (
+            fit_gradient_descent(*random_problem(seed, features=1), optimizer=optimizer, steps=n)
+            for n in (count, count - 1)
+        )
+        assert (at.converged_at, before.converged_at) == (count, None)
+
+
+@given(seeds, st.sampled_from(list(OPTIMIZERS)), st.floats(-1, 2.5), st.sampled_from([0.01, 0.1]), st.integers(5, 600))
+def test_without_an_exact_limit_a_run_diverged_only_if_it_ended_high(seed, optimizer, power, decay, steps):
+    data = generate_line(seed=seed)
+    fit = fit_gradient_descent(data.X, data.y, optimizer=optimizer, lr=10**power, decay=decay, steps=steps)
+    assert (fit.status == "diverged") == (fit.losses[-1] > 2 * fit.losses[0])
 
 
 @pytest.mark.parametrize(

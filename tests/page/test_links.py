@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from linreg_core.design import Edit
 from numpy.testing import assert_allclose
 
-from linreg_core.design import Edit
 from linreg_ui.lab.results import closed_form_parameters, descent_parameters
 from linreg_ui.state import links, scenario
 from linreg_ui.state.settings import SOURCES, SPELLINGS, RunSpec, Settings, defaults

@@ -4,14 +4,14 @@ import weakref
 
 import numpy as np
 import pytest
+from linreg_ui.derivation import Derivation
+from linreg_ui.verdict import verdict
 from numpy.testing import assert_allclose
 
-from linreg_ui.derivation import Derivation
 from linreg_ui.lab.results import closed_form_parameters, descent_parameters, scores
 from linreg_ui.lab.trace import shown_steps
 from linreg_ui.player.pacing import timetable
 from linreg_ui.player.payload import lasting_parts, moment
-from linreg_ui.verdict import verdict
 from tests.page.opening import experiment_of, visit_of
 from tests.references import SHARED_DATA, one_feature, textbook_descent, three_features, with_ones
 

@@ -1,53 +1,82 @@
 /**
- * @import { Figure, Palette } from "./types.js"
- * @typedef {{chart: {title: string, summary: string, figure: Figure, height: number, equal?: boolean},
- *   palette: Palette, clickable: boolean}} ChartMessage
+ * @import { Figure, Palette, Spelled } from "./types.js"
+ * @typedef {{chart: {title: string, summary: string, figure: Figure, height: number, picks: [number, Spelled][]},
+ *   palette: Palette}} ChartMessage
  */
 import { mark, part, provided, write } from "./dom.js";
 import { offerSaving, SAVE_MENU } from "./save.js";
 import { applyTheme, themed } from "./theme.js";
 
-/** A plot below the stage. It shares the stage's copy of plotly.js, and stays mounted when its figure changes. */
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** plotly.js is fetched when the first plot needs it, so that the stage never waits for it. */
+function loadPlotly() {
+  loading ??= provided.linregPlotly().then((code) => {
+    const src = URL.createObjectURL(new Blob([code], { type: "text/javascript;charset=utf-8" }));
+    return new Promise((onload, onerror) =>
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+    );
+  });
+  return loading;
+}
+
+/** A Plotly plot in a tab. It stays mounted when its figure changes. */
 export class Chart {
   #listening = false;
+  /** @type {ChartMessage | undefined} */
+  #message;
 
   /**
    * @param {HTMLElement} host
-   * @param {ChartMessage} message
-   * @param {(x: number) => void} clicked
+   * @param {(settings: Spelled) => void} apply Called with a clicked point's settings.
    */
-  constructor(host, message, clicked) {
+  constructor(host, apply) {
     host.innerHTML = `
       <section class="lp-panel lp-chart">
         <div class="lp-head"><h2 data-part="title"></h2>${SAVE_MENU}</div>
         <div data-part="graph" role="img"></div>
         <p class="lp-note" data-part="note"></p>
       </section>`;
-    this.message = message;
-    this.clicked = clicked;
+    this.apply = apply;
     this.root = /** @type {HTMLElement} */ (host.firstElementChild);
-    this.graph = part(host, "graph");
-    this.theme = applyTheme(this.root, message.palette);
-    offerSaving(this.root, () => ({ title: this.message.chart.title, graph: this.graph, theme: this.theme }));
-    this.update(message);
-    this.resizing = new ResizeObserver(
-      () => this.graph.clientWidth !== this.graph.layout?.width && this.update(this.message),
-    );
-    this.resizing.observe(this.graph);
+    const graph = part(host, "graph");
+    this.graph = graph;
+    offerSaving(this.root, async () => {
+      const { width, height } = graph.layout;
+      const paper_bgcolor = this.root.style.getPropertyValue("--paper");
+      const figure = { data: graph.data, layout: { ...graph.layout, paper_bgcolor } };
+      const svg = await provided.Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
+      return { title: this.#message?.chart.title ?? "", svg, size: [width, height] };
+    });
+    this.resizing = new ResizeObserver(() => graph.layout && graph.clientWidth !== graph.layout.width && this.#plot());
+    this.resizing.observe(graph);
   }
 
   /** @param {ChartMessage} message */
   update(message) {
-    this.message = message;
-    const { chart, palette, clickable } = message;
-    const { graph } = this;
+    const { chart, palette } = message;
+    this.#message = message;
+    applyTheme(this.root, palette);
     write(part(this.root, "title"), chart.title);
     write(part(this.root, "note"), chart.summary);
-    mark(graph, "aria-label", chart.title);
-    graph.style.height = `${chart.height}px`;
-    if (!graph.clientWidth) return;
-    this.theme = applyTheme(this.root, palette);
-    const { data, layout } = themed(chart.figure, this.theme);
+    mark(this.graph, "aria-label", chart.title);
+    this.graph.style.height = `${chart.height}px`;
+    loadPlotly().then(
+      () => message === this.#message && this.#plot(),
+      () => {
+        loading = undefined;
+        write(part(this.root, "note"), "This plot could not be loaded. Check the connection, then open it again.");
+      },
+    );
+  }
+
+  #plot() {
+    const { graph } = this;
+    if (!this.#message || !graph.clientWidth) return;
+    const { chart, palette } = this.#message;
+    const scale = Number(getComputedStyle(graph).getPropertyValue("--scale")) || 1;
+    const { data, layout } = themed(chart.figure, applyTheme(this.root, palette, scale));
     const margin = layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 10, r: 16, t: 10, b: 10 };
     Object.assign(layout, { width: graph.clientWidth, height: chart.height, margin });
     if (!layout.scene) layout.dragmode = false;
@@ -57,7 +86,10 @@ export class Chart {
     provided.Plotly.react(graph, data, layout, { displayModeBar: false, scrollZoom: false, showTips: false });
     if (this.#listening) return;
     this.#listening = true;
-    if (clickable) graph.on("plotly_click", (/** @type {any} */ { points }) => this.clicked(points[0].x));
+    graph.on("plotly_click", (/** @type {any} */ { points }) => {
+      const pick = this.#message?.chart.picks.find(([x]) => x === points[0].x);
+      if (pick) this.apply(pick[1]);
+    });
     if (layout.scene) this.#turnByKeys();
   }
 
@@ -80,8 +112,9 @@ export class Chart {
   }
 
   remove() {
+    this.#message = undefined;
     this.resizing.disconnect();
     // Freeing a WebGL scene is slow, so whatever replaces this plot is painted first.
-    setTimeout(() => provided.Plotly.purge(this.graph), 500);
+    setTimeout(() => provided.Plotly?.purge(this.graph), 500);
   }
 }

@@ -7,9 +7,8 @@ import { distance, inside } from "./shapes.js";
 
 export const EDITOR_TOOLS = `
   <button class="lp-tool lp-live" data-part="remove" hidden>Remove</button>
-  <button class="lp-tool lp-live" data-part="undo" hidden>Undo</button>
   <button class="lp-tool lp-live" data-part="edit" aria-pressed="false">Edit points</button>`;
-const HINT = "Drag a point, or click to add one. Keys: N next, A add, arrows, Delete.";
+const HINT = "Drag a point, or click to add one. Keys: N next, A add, Delete.";
 
 /** Dragging, adding and removing data points. Python refits; this only says what was done. */
 export class PointEditor {
@@ -19,6 +18,8 @@ export class PointEditor {
   picked;
   #lastAdded = 0;
   #addedAt = -Infinity;
+  /** @type {Pair} */
+  #addedPixel = [0, 0];
 
   /**
    * @param {Plot} plot
@@ -36,7 +37,6 @@ export class PointEditor {
       if (this.open) plot.canvas.focus({ preventScroll: true });
     });
     part(plot.element, "remove").addEventListener("click", () => this.#remove());
-    part(plot.element, "undo").addEventListener("click", () => this.undo());
     plot.canvas.addEventListener("dblclick", () => this.open && !this.#justAdded && this.#remove());
     plot.canvas.addEventListener("keydown", (event) => this.open && this.#key(event) && event.preventDefault());
     plot.canvas.addEventListener("pointermove", (event) => {
@@ -58,9 +58,9 @@ export class PointEditor {
   #near(pixel, reach) {
     if (part(this.plot.element, "edit").hidden) return undefined;
     const points = this.#points;
-    const gaps = points.map(({ point }) => distance(this.plot.toPixel(...point), pixel));
+    const gaps = points.map(({ point }) => distance(this.plot.axes.toPixel(...point), pixel));
     const least = Math.min(...gaps);
-    return least <= reach * this.plot.scale ? points[gaps.indexOf(least)] : undefined;
+    return least <= reach * this.plot.axes.scale ? points[gaps.indexOf(least)] : undefined;
   }
 
   /** @param {PointerEvent} press */
@@ -68,7 +68,9 @@ export class PointEditor {
     const touch = press.pointerType === "touch";
     const pixel = this.plot.pixelOf(press);
     const hit = this.#near(pixel, touch ? 18 : 8);
-    if (!inside(pixel, this.plot.frame) || (!this.open && (touch || !hit))) return undefined;
+    if (!inside(pixel, this.plot.axes.frame) || (!this.open && (touch || !hit))) return undefined;
+    // The second press of a double click comes before Python has sent the first one's point.
+    if (this.#justAdded && distance(pixel, this.#addedPixel) < 12) return undefined;
     let continues = !hit;
     this.picked = hit;
     this.dragging = true;
@@ -79,7 +81,7 @@ export class PointEditor {
       const now = this.plot.pixelOf(event);
       this.dragging = !released;
       if (distance(now, pixel) > 3 || continues) {
-        this.#put(this.plot.toPoint(now), continues);
+        this.#put(this.plot.axes.toPoint(now), continues);
         continues = true;
       }
       if (released && !this.open) this.picked = undefined;
@@ -93,9 +95,9 @@ export class PointEditor {
     // Python's count is behind while an earlier addition is still on its way.
     this.#lastAdded =
       performance.now() - this.#addedAt < 5000 ? Math.min(moment.newRow, this.#lastAdded - 1) : moment.newRow;
-    this.#addedAt = performance.now();
+    [this.#addedAt, this.#addedPixel] = [performance.now(), pixel];
     this.picked = { row: this.#lastAdded, point: [0, 0] };
-    this.#put(this.plot.toPoint(pixel), false);
+    this.#put(this.plot.axes.toPoint(pixel), false);
   }
 
   /** @type {(point: Pair, continues: boolean) => void} */
@@ -106,23 +108,26 @@ export class PointEditor {
   }
 
   #remove() {
-    const row = this.picked?.row;
-    this.picked = undefined;
-    if (row !== undefined) this.changed({ edit: String(row) });
+    if (this.picked) this.drop({ edit: String(this.picked.row) });
   }
 
-  undo() {
+  /** @param {Gesture} gesture One after which the picked point may no longer be there. */
+  drop(gesture) {
     this.picked = undefined;
-    this.changed({ undo: true });
+    this.changed(gesture);
+  }
+
+  close() {
+    [this.open, this.picked] = [false, undefined];
   }
 
   /** @type {(event: KeyboardEvent) => boolean} Whether the key was one of the editor's. */
   #key({ key, shiftKey, repeat, ctrlKey, metaKey }) {
-    const { left, right, top, bottom } = this.plot.frame;
+    const { left, right, top, bottom } = this.plot.axes.frame;
     if (ctrlKey || metaKey) return false;
     if (key in ARROWS && this.picked) {
-      const [[x, y], [dx, dy], reach] = [this.plot.toPixel(...this.picked.point), ARROWS[key], shiftKey ? 30 : 5];
-      this.#put(this.plot.toPoint([x + reach * dx, y + reach * dy]), repeat);
+      const [[x, y], [dx, dy], reach] = [this.plot.axes.toPixel(...this.picked.point), ARROWS[key], shiftKey ? 30 : 5];
+      this.#put(this.plot.axes.toPoint([x + reach * dx, y + reach * dy]), repeat);
     } else if (key.toLowerCase() === "n") {
       const points = this.#points.sort((a, b) => a.point[0] - b.point[0]);
       const place = points.findIndex(({ row }) => row === this.picked?.row);
@@ -136,16 +141,14 @@ export class PointEditor {
 
   /**
    * @param {boolean} offered
-   * @returns {string | undefined} What to write under the plot in place of its note.
+   * @returns {string | undefined} A hint to write under the plot.
    */
   show(offered) {
     const { element, canvas } = this.plot;
-    if (!offered) [this.open, this.picked] = [false, undefined];
-    const edits = this.situation().moment.edits;
+    if (!offered) this.close();
     part(element, "edit").hidden = !offered;
     mark(part(element, "edit"), "aria-pressed", this.open);
     Object.assign(part(element, "remove"), { hidden: !this.open, disabled: !this.picked });
-    Object.assign(part(element, "undo"), { hidden: !offered || !(this.open || edits), disabled: !edits });
     element.classList.toggle("lp-editing", this.open);
     mark(canvas, "role", this.open ? "application" : "img");
     canvas.tabIndex = this.open ? 0 : -1;

@@ -2,30 +2,33 @@
  * What moves over the data.
  *
  * @import { Pair, Vector } from "./types.js"
- * @import { Plot } from "./plot.js"
+ * @import { Axes } from "./axes.js"
  * @import { Shape } from "./shapes.js"
  * @import { Instant } from "./trail.js"
  */
+import { format } from "./numbers.js";
+import { evaluate, times } from "./runs.js";
 import { circle, clamp, inside, polygon, polyline, star } from "./shapes.js";
-import { times } from "./track.js";
-import { DASHES } from "./trail.js";
 
-/** @type {(plot: Plot, now: Instant) => Shape[]} */
-export function fitPicture(plot, now) {
-  const { frame, scale } = plot;
+/** @type {(axes: Axes, now: Instant) => Shape[]} */
+export function fitPicture(axes, now) {
+  const { frame, scale } = axes;
   const { fit, scene } = now.parts;
-  const { track, place } = now.runs[0];
-  const actual = Array.from(fit.x, (x, row) => plot.toPixel(x, fit.y[row]));
+  const { run, place } = now.runs[0];
+  const actual = Array.from(fit.x, (x, row) => axes.toPixel(x, fit.y[row]));
   /** @type {(theta: Vector) => Pair[]} */
-  const predicted = (theta) => times(fit.rows, theta).map((value, row) => plot.toPixel(fit.x[row], value));
+  const predicted = (theta) => times(fit.rows, theta).map((value, row) => axes.toPixel(fit.x[row], value));
   const guesses = predicted(place.theta);
-  const shapes = residualMarks(plot, now, actual, guesses);
+  const shapes = residualMarks(axes, now, actual, guesses);
+
+  /** @type {(theta: Vector) => string} */
+  const pointedName = (theta) => `this ${scene.noun}: MSE ${format(evaluate(scene.mse, theta), 3)}`;
 
   if (fit.grid && fit.gridRows) {
     const { grid, gridRows } = fit;
     /** @type {(theta: Vector, colour: string, name: string, share: number, width: number, dash?: number[]) => Shape[]} */
     const curve = (theta, colour, name, share, width, dash) => {
-      const points = times(gridRows, theta).map((value, index) => plot.toPixel(grid[index], value));
+      const points = times(gridRows, theta).map((value, index) => axes.toPixel(grid[index], value));
       const spots = [share, 0.5, 1 - share, 0.9, 0.1].map((along) =>
         crossing(points, frame.left + along * (frame.right - frame.left)),
       );
@@ -37,20 +40,19 @@ export function fitPicture(plot, now) {
         { text: name + away, x, y: y + 14 * side * scale, fill: colour, align: slope * side > 0 ? 1 : 0 },
       ];
     };
-    now.runs.slice(1).forEach((run, index) => {
-      shapes.push(
-        ...curve(
-          run.place.theta,
-          run.track.colour,
-          run.track.letter ?? "",
-          0.45 + 0.07 * index,
-          1.5,
-          DASHES[run.track.colour],
-        ),
-      );
+    /** @type {(heights: Vector) => Pair[]} */
+    const along = (heights) => Array.from(heights, (value, index) => axes.toPixel(grid[index], value));
+    for (const theta of now.hide ? [] : (fit.fan ?? []))
+      shapes.push({ d: polyline(along(times(gridRows, theta)), frame), stroke: "closed/0.14" });
+    if (now.pointed) shapes.push(...curve(now.pointed, "ink", pointedName(now.pointed), 0.5, 2));
+    now.runs.slice(1).forEach(({ run, place }, index) => {
+      shapes.push(...curve(place.theta, run.colour, run.label, 0.4 + 0.1 * index, 1.5, run.dash));
     });
-    shapes.push(...curve(place.theta, "descent", now.hide && place.index === 0 ? "your line" : "descent", 0.72, 3));
-    if (!now.hide) shapes.push(...curve(scene.optimum, "closed", "closed form", 0.3, 1.8, [6, 6]));
+    const yours = now.hide && place.index === 0 && now.runs.length === 1;
+    shapes.push(...curve(place.theta, run.colour, yours ? `your ${scene.noun}` : run.label, 0.72, 3));
+    if (!now.hide) shapes.push(...curve(scene.optimum, "closed", scene.bestName, 0.3, 1.8, [6, 6]));
+    if (!now.hide && scene.leastSquares)
+      shapes.push(...curve(scene.leastSquares, "muted", "least squares", 0.1, 1.4, [2, 4]));
   } else {
     const radius = (actual.length > 300 ? 1.8 : 3) * scale;
     /** @type {(points: Pair[], held?: number) => Pair[]} */
@@ -59,7 +61,7 @@ export function fitPicture(plot, now) {
     /** @type {(points: Pair[]) => string} */
     const specks = (points) =>
       points.map((point) => (actual.length > 300 ? star(point, 1.3 * radius, 2, 1) : circle(point, radius))).join("");
-    const diagonal = plot.ranges[0].map((end) => plot.toPixel(end, end));
+    const diagonal = axes.ranges[0].map((end) => axes.toPixel(end, end));
     shapes.push({ d: polyline(diagonal, frame), stroke: "muted/0.6", dash: [4, 5] });
     if (!now.hide) {
       shapes.push(
@@ -69,17 +71,23 @@ export function fitPicture(plot, now) {
             .join(""),
           fill: "closed/0.7",
         },
-        { text: "✦ closed form", x: frame.left + 8, y: frame.top + 26 * scale, fill: "closed" },
+        { text: `✦ ${scene.bestName}`, x: frame.left + 8, y: frame.top + 26 * scale, fill: "closed" },
       );
     }
     shapes.push(
       { d: specks(visible(guesses, 0)), fill: "descent/0.7" },
       { d: specks(visible(guesses, 1)), stroke: "descent" },
-      { text: "● descent", x: frame.left + 8, y: frame.top + 10 * scale, fill: "descent" },
+      { text: `● ${run.label}`, x: frame.left + 8, y: frame.top + 10 * scale, fill: "descent" },
     );
+    if (now.pointed) {
+      shapes.push(
+        { d: specks(visible(predicted(now.pointed))), fill: "ink/0.7" },
+        { text: pointedName(now.pointed), x: frame.right, y: frame.bottom, fill: "ink", align: 1 },
+      );
+    }
   }
 
-  const bits = track.batches?.[place.index];
+  const bits = run.batches?.[place.index];
   if (bits) {
     const batch = (fit.grid ? actual : guesses).filter(
       (point, row) => (bits[row >> 3] >> (row & 7)) & 1 && inside(point, frame),
@@ -90,7 +98,7 @@ export function fitPicture(plot, now) {
     );
   }
   if (now.picked)
-    shapes.push({ d: circle(plot.toPixel(...now.picked), 7 * scale), fill: "points", stroke: "ink", width: 2 });
+    shapes.push({ d: circle(axes.toPixel(...now.picked), 7 * scale), fill: "points", stroke: "ink", width: 2 });
   return shapes;
 }
 
@@ -108,7 +116,7 @@ function crossing(points, x) {
   return { x, y: a[1] + slope * (x - a[0]), slope };
 }
 
-/** @type {(plot: Plot, now: Instant, actual: Pair[], guesses: Pair[]) => Shape[]} */
+/** @type {(axes: Axes, now: Instant, actual: Pair[], guesses: Pair[]) => Shape[]} */
 function residualMarks({ frame }, now, actual, guesses) {
   if (now.residuals === "off") return [];
   const training = [...actual.keys()].filter((row) => !now.parts.fit.held[row]);

@@ -20,8 +20,9 @@ export class Outbox {
   /** @param {Gesture} gesture */
   send(gesture) {
     const last = this.#waiting.at(-1);
-    if (last && last.number > this.#sent && last.set && gesture.set) Object.assign(last.set, gesture.set);
-    else if (last && last.number > this.#sent && last.edit && gesture.continues) last.edit = gesture.edit;
+    const open = last && last.number > this.#sent && last.on === gesture.on;
+    if (open && last.set && gesture.set) last.set = { ...last.set, ...gesture.set };
+    else if (open && last.edit && gesture.edit && gesture.continues) last.edit = gesture.edit;
     else this.#waiting.push({ ...gesture, number: ++this.#count });
     if (!this.#retry) this.#flush();
   }

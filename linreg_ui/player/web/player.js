@@ -1,22 +1,24 @@
-/**
- * @import { Gesture, Moment, Parts, Vector, View } from "./types.js"
- * @import { Track } from "./track.js"
- */
+/** @import { Gesture, Moment, Parts, Run, Vector, View } from "./types.js" */
+import { nextStep } from "./arithmetic.js";
+import { BOWL_NOTE, bowlPicture } from "./bowl-picture.js";
 import { Clock } from "./clock.js";
 import { attachControls } from "./controls.js";
-import { mark, part, provided } from "./dom.js";
+import { mark, part, write } from "./dom.js";
 import { PointEditor } from "./editor.js";
 import { fitPicture } from "./fit-picture.js";
+import { closeDefinition } from "./glossary.js";
 import { StartHandles } from "./handles.js";
-import { MARKUP } from "./markup.js";
+import { mapPicture, onMap } from "./map-picture.js";
+import { markup } from "./markup.js";
+import { format } from "./numbers.js";
 import { Plot } from "./plot.js";
+import { MapPointer } from "./pointer.js";
 import { lossPicture, weightsPicture } from "./progress-pictures.js";
 import { RateControl } from "./rate.js";
-import { Readout } from "./readout.js";
+import { Readout, shownNumbers } from "./readout.js";
+import { locate, preview } from "./runs.js";
 import { showPlayhead, showSwitches, showVerdict } from "./status.js";
-import { onSurface, surfacePicture } from "./surface-picture.js";
 import { applyTheme } from "./theme.js";
-import { blend, locate, toTrack } from "./track.js";
 
 const REST_MS = 150;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -29,10 +31,12 @@ export class Player {
   #dragging = false;
   /** The viewer stopped the playhead, so a new run does not set it going. */
   #held = false;
-  /** @type {Track[]} */
-  #confirmed = [];
-  /** @type {Track[]} */
-  #tracks = [];
+  /** A race was opened at its start, so its result waits until it has been played. */
+  #suspense = false;
+  /** @type {Run[]} What is drawn, the current run first. */
+  #runs = [];
+  /** @type {Vector[]} */
+  #tried = [];
   #played = "";
   /** @type {string | undefined | null} */
   #cue = null;
@@ -47,42 +51,68 @@ export class Player {
    * @param {Parts} parts
    * @param {Moment} moment
    * @param {(gesture: Gesture) => void} [report] Absent in an exported page, where no Python listens.
+   * @param {{guest?: boolean}} [options] A guest shares its page, as in a notebook: no tabs, and keys only when focused.
    */
-  constructor(host, parts, moment, report) {
+  constructor(host, parts, moment, report, { guest = false } = {}) {
     this.parts = parts;
     this.moment = moment;
     this.view = moment.view;
     this.report = report;
     const root = document.createElement("div");
     this.root = root;
-    Object.assign(root, { className: `lp-player${report ? "" : " lp-offline"}`, innerHTML: MARKUP, tabIndex: -1 });
+    const className = `lp-player${report ? "" : " lp-offline"}${guest || !report ? " lp-alone" : ""}`;
+    Object.assign(root, { className, innerHTML: markup(moment.tabs), tabIndex: -1 });
     root.dataset.testid = "player";
+    host.classList.add("lp-host");
     host.replaceChildren(root);
 
-    const [surface, fit, loss, weights] = ["surface", "fit", "loss", "weights"].map(
-      (name) => new Plot(part(root, name)),
+    const [map, fit, loss, weights] = ["map", "fit", "loss", "weights"].map((name) => new Plot(part(root, name)));
+    this.plots = { map, fit, loss, weights };
+    this.readout = new Readout(part(root, "readout"), (run) => this.send({ unpin: run.spelled }));
+    this.rate = new RateControl(
+      part(root, "rate"),
+      (lr, done) => this.#ask({ lr }, done),
+      (rate) => {
+        this.send({ rate });
+        this.rest();
+      },
     );
-    this.plots = { surface, fit, loss, weights };
-    this.readout = new Readout(part(root, "readout"), (unpin) => this.send({ unpin }));
-    this.rate = new RateControl(part(root, "rate"), (lr, done) => this.#ask({ lr }, done));
-    const situation = () => ({ parts: this.parts, start: this.#asked.start ?? this.#confirmed[0].path[0] });
-    this.handles = new StartHandles(surface, fit, situation, (start, done) => this.#ask({ start }, done));
+    this.rate.typed.readOnly = !report;
+    const situation = () => ({ parts: this.parts, start: this.#asked.start ?? this.moment.runs[0].path[0] });
+    this.handles = new StartHandles(map, fit, situation, (start, done) => this.#ask({ start }, done));
+    this.pointer = new MapPointer(
+      map,
+      () => this.#inBowl,
+      (byKey) => this.#pointed(byKey),
+    );
     this.editor = new PointEditor(
       fit,
       () => ({ fit: this.parts.fit, moment: this.moment }),
       (gesture) => {
-        if (gesture) {
-          this.send(gesture);
+        if (gesture) this.send(gesture);
+        if (gesture?.edit) {
           if (!this.#held) [this.clock.tick, this.clock.playing] = [this.clock.end, false];
           this.#editedAt = performance.now();
         }
-        this.#layOut();
+        this.layOut();
       },
     );
-    attachControls(this, this.#listening.signal);
+    const { signal } = this.#listening;
+    attachControls(this, guest ? root : document, signal);
     this.update(parts, moment, true);
-    this.resizing = new ResizeObserver(() => this.#layOut());
-    for (const { area } of [surface, fit, loss]) this.resizing.observe(area);
+    this.resizing = new ResizeObserver(() => this.layOut());
+    for (const { area } of [map, fit, loss]) this.resizing.observe(area);
+    document.fonts.addEventListener("loadingdone", () => this.layOut(), { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.layOut(), { signal });
+  }
+
+  get #inBowl() {
+    return this.view.bowl && this.view.rings && !this.parts.map.parabola;
+  }
+
+  /** Whether the runs' outcomes are being withheld. */
+  get #secret() {
+    return this.view.hide || this.#suspense || Boolean(this.moment.staging.waiting);
   }
 
   /**
@@ -92,23 +122,28 @@ export class Player {
    */
   update(parts, moment, current) {
     const { clock } = this;
-    const [newScene, wasAtEnd] = [parts.scene !== this.parts.scene, clock.tick >= clock.end];
+    const [newScene, wasAtEnd, before] = [parts.scene !== this.parts.scene, clock.tick >= clock.end, this.moment];
     this.parts = parts;
     this.moment = moment;
     if (current) [this.view, this.#restingUntil] = [moment.view, 0];
     if ((current && !this.#dragging) || this.#asked.start?.length !== parts.scene.optimum.length)
       delete this.#asked.start;
-    if ((current && !this.#dragging) || (newScene && !this.#dragging)) delete this.#asked.lr;
-    this.#confirmed = moment.runs.map((run, place) => toTrack(run, parts.scene, place ? `pin${place - 1}` : "descent"));
-    clock.timetable = moment.timetable;
+    if ((current || newScene) && !this.#dragging) delete this.#asked.lr;
+    if (newScene) this.#tried = [];
     this.#choose();
 
-    const playing = JSON.stringify([parts.scene.id, moment.runs.map((run) => [run.identity, run.pace])]);
+    const playing = JSON.stringify([
+      parts.scene.id,
+      moment.runs.map((run) => [run.spelled, run.pace]),
+      moment.staging.waiting,
+    ]);
     if (moment.cue !== this.#cue) {
-      this.#cue = moment.cue;
-      this.#played = playing;
+      [this.#cue, this.#played, this.#tried] = [moment.cue, playing, []];
       this.#held = moment.view.step !== null;
-      [clock.tick, clock.playing] = [moment.view.step ?? 0, false];
+      this.#suspense = moment.view.step === 0 && moment.runs.length > 1;
+      [clock.tick, clock.playing] = [Math.min(moment.view.step ?? 0, clock.end), false];
+      this.editor.close();
+      closeDefinition();
       if (!this.#held) this.#replay();
     } else if (playing !== this.#played && current && !this.#dragging) {
       this.#played = playing;
@@ -116,44 +151,63 @@ export class Player {
       const editing = this.editor.open || this.editor.dragging || performance.now() - this.#editedAt < 2000;
       if (!this.#held && !editing) this.#replay();
       else if (wasAtEnd && !this.#held) clock.tick = clock.end;
-    } else if (wasAtEnd && !this.#held && !clock.playing) clock.tick = clock.end;
-    this.#layOut();
+    } else if (wasAtEnd && !this.#held && !clock.playing && !moment.staging.waiting) clock.tick = clock.end;
+    const [start] = moment.runs[0].path;
+    if (!this.view.rings && String(start) !== String(this.#tried.at(-1))) this.#tried.push(start);
+    this.layOut();
+    if (moment.refusal && String(moment.refusal) !== String(before.refusal)) this.rate.complain(moment.refusal[1]);
   }
 
   #replay() {
-    [this.clock.tick, this.clock.playing] = calm.matches ? [this.clock.end, false] : [0, true];
-    if (this.view.step !== null) this.setView({ step: null });
+    const { clock } = this;
+    [clock.tick, clock.playing] = this.moment.staging.waiting
+      ? [0, false]
+      : calm.matches
+        ? [clock.end, false]
+        : [0, true];
+    if (clock.tick) this.#ended();
+    else if (this.view.step !== null) this.setView({ step: null });
   }
 
-  /** Settle which path is drawn: the one asked for if it can be blended, else the last confirmed. */
+  #ended() {
+    if (this.moment.staging.report_end) this.setView({ step: Math.ceil(this.clock.end) });
+  }
+
+  /** Settle which path is drawn: the one asked for if Python has sent it ahead, else the last confirmed. */
   #choose() {
-    const [run, ...pinned] = this.#confirmed;
+    const [run, ...pinned] = this.moment.runs;
     const { lr = run.lr, start = run.path[0] } = this.#asked;
     const same = lr === run.lr && start.every((value, index) => value === run.path[0][index]);
-    this.#tracks = [(!same && blend(run, lr, start, this.parts.scene, this.parts.ladder)) || run, ...pinned];
-    const stops = this.#tracks.flatMap(({ steps, pace }) => Array.from(steps, (step) => step * pace));
-    this.clock.stops = [...new Set(stops)].sort((a, b) => a - b);
+    this.#runs = [(!same && preview(run, lr, start, this.parts, this.moment.slider)) || run, ...pinned];
+    this.clock.follow(this.moment.timetable, this.#runs);
+    return same || this.#runs[0] !== run;
   }
 
   /** @type {(wish: {lr?: number, start?: Vector}, done: boolean) => void} */
   #ask(wish, done) {
-    if (!this.report && !this.parts.ladder.shares) return;
-    const changed = JSON.stringify({ ...this.#asked, ...wish }) !== JSON.stringify(this.#asked);
+    const [before, continues] = [this.#asked, this.#dragging && this.#sentInDrag];
     const finished = this.clock.tick >= this.clock.end && !this.#held;
-    const drawn = this.#tracks[0];
-    Object.assign(this.#asked, wish);
+    this.#asked = { ...before, ...wish };
     this.#dragging = !done;
-    if (!changed && !done) return;
-    this.#choose();
-    if (finished) this.clock.tick = this.clock.end;
-    // Rules that cannot be blended ask Python all through the drag.
-    if (done || !this.parts.ladder.shares) {
-      this.send({ set: Object.fromEntries(Object.entries(wish).map(([name, value]) => [name, String(value)])) });
+    if (!done && JSON.stringify(before) === JSON.stringify(this.#asked)) return;
+    const drawn = this.#choose();
+    if (!drawn && !this.report) {
+      this.#asked = before; // with no Python to ask, a rate must never be shown over another rate's path
+      this.#choose();
     }
-    if (done && !this.report && !this.#held) this.#replay();
+    if (finished) this.clock.tick = this.clock.end;
+    // What cannot be drawn ahead is asked of Python all through the drag.
+    this.#sentInDrag = !done && (continues || !drawn);
+    if (done || !drawn) {
+      const set = Object.fromEntries(Object.entries(wish).map(([name, value]) => [name, [String(value)]]));
+      this.send({ set, continues });
+    }
     if (done && this.report) this.rest();
-    if (!done || drawn !== this.#tracks[0] || "start" in wish || !this.parts.ladder.shares) this.#layOut();
+    else if (done && !this.#held) this.#replay();
+    this.layOut();
   }
+
+  #sentInDrag = false;
 
   /** The run is about to be replaced, and playing on would only slow the page's work on the answer. */
   rest() {
@@ -162,25 +216,24 @@ export class Player {
 
   /** @param {Gesture} gesture */
   send(gesture) {
-    this.report?.(gesture);
+    this.report?.({ on: this.moment.on, ...gesture });
   }
 
   /** @param {Partial<View>} changes */
   setView(changes) {
     this.view = { ...this.view, ...changes };
-    const texts = Object.entries(changes).map(([name, value]) => [
-      name,
-      String(typeof value === "boolean" ? +value : (value ?? "")),
-    ]);
-    this.send({ set: Object.fromEntries(texts) });
-    this.#layOut();
+    /** @type {(value: unknown) => string[]} */
+    const spelled = (value) => (value === null ? [] : [String(typeof value === "boolean" ? +value : value)]);
+    this.send({ set: Object.fromEntries(Object.entries(changes).map(([name, value]) => [name, spelled(value)])) });
+    if (changes.tab) this.rest();
+    this.layOut();
   }
 
   play() {
+    if (this.moment.staging.waiting) return;
     if (this.clock.tick >= this.clock.end) this.clock.tick = 0;
-    this.clock.playing = true;
-    this.#held = false;
-    if (this.view.step === null) this.#layOut();
+    [this.clock.playing, this.#held] = [true, false];
+    if (this.view.step === null) this.layOut();
     else this.setView({ step: null });
   }
 
@@ -189,42 +242,64 @@ export class Player {
    * @param {boolean} [tell] Python wants to know, for the link and the mathematics.
    */
   pause(by = 0, tell = true) {
-    this.clock.stop(by);
+    if (this.moment.staging.waiting) return;
+    // Python fills in the steps that a long path leaves out. Without it, the playhead skips them.
+    if (by && this.report) this.clock.step(by);
+    else if (by || this.clock.playing || !tell) this.clock.stop(by);
     this.#held = true;
     if (tell) this.setView({ step: Math.ceil(this.clock.tick - 1e-6) });
-    else this.#layOut();
+    else this.layOut();
+  }
+
+  /** @param {boolean} byKey */
+  #pointed(byKey) {
+    const { scene } = this.parts;
+    const theta = this.pointer.pointed(this.parts);
+    if (byKey && theta) {
+      const { values, mse } = shownNumbers(scene, theta);
+      const named = values.slice(0, 4).map((value, index) => `${scene.names[index]} ${format(value, 3)}`);
+      write(part(this.root, "pointed"), `${named.join(", ")}: MSE ${format(mse, 3)}`);
+    }
+    if (!this.#frame) this.#draw();
   }
 
   /** Bring everything that does not move each frame up to date, then draw. */
-  #layOut() {
+  layOut() {
     const { root, parts, moment, view, plots, editor } = this;
-    const [run, ...pinned] = this.#tracks;
-    root.classList.toggle("lp-projector", view.projector);
-    document.documentElement.classList.toggle("lp-projecting", view.projector);
-    root.classList.toggle("lp-fit-first", Boolean(moment.fitFirst));
-    root.classList.toggle("lp-fixed", !this.report && !parts.ladder.shares);
-    const scale = view.projector ? Math.max(1, Math.min(innerWidth / 860, innerHeight / 500)) : 1;
-    root.style.setProperty("--scale", String(scale));
+    const [run, ...pinned] = this.#runs;
+    const scale = view.projector ? Math.max(1, Math.min(innerWidth / 1000, innerHeight / 590)) : 1;
+    (root.matches(".lp-alone") ? root : document.documentElement).style.setProperty("--scale", String(scale));
+    this.#suspense &&= this.clock.tick < this.clock.end;
 
-    this.rate.show(parts.ladder, this.#asked.lr ?? run.lr, view.hide);
-    this.readout.show(parts.scene, view.hide, pinned);
-    showVerdict(root, run, run === this.#confirmed[0] ? moment.verdict : undefined, view.hide);
     showSwitches(root, view, moment, parts);
-
+    const withheld = moment.staging.waiting
+      ? "Make your prediction first."
+      : view.hide
+        ? "The answer is hidden. Where is the lowest point, and will descent get there?"
+        : "Which run will get there first? Play the race to find out.";
+    showVerdict(root, run, moment, parts, this.#secret ? withheld : "");
     const { weights } = parts.scene;
-    plots.weights.element.hidden = !weights;
-    plots.surface.caption(parts.surface);
-    plots.fit.caption(parts.fit, editor.show(Boolean(this.report && parts.fit.ids)));
+    plots.map.caption(
+      parts.map,
+      this.#inBowl ? BOWL_NOTE : view.rings ? undefined : parts.map.note?.split(/(?<=\.) /)[0],
+    );
+    const hint = editor.show(Boolean(this.report && parts.fit.ids));
+    plots.fit.caption(parts.fit, [parts.fit.note, hint ?? moment.edited].join(" ").trim());
     plots.loss.caption(parts.loss);
     if (weights) plots.weights.caption(weights);
-    plots.surface.locked = this.#dragging;
+    this.rate.show(
+      parts.previews,
+      moment.slider,
+      this.#asked.lr ?? run.lr,
+      view.hide || Boolean(moment.staging.waiting),
+    );
+    this.readout.show(parts, view.hide, this.#secret, pinned);
+
+    plots.map.locked = this.#dragging;
     plots.fit.locked = editor.dragging;
     const theme = applyTheme(root, parts.scene.palette, scale);
-    plots.surface.show(
-      parts.surface,
-      theme,
-      this.#tracks.map(({ path }) => onSurface(parts, path[0])),
-    );
+    const mustShow = this.#runs.map(({ path }) => onMap(parts, path[0]));
+    plots.map.show(parts.map, theme, { mustShow, layer: this.#inBowl ? "none" : view.rings ? "all" : "axes" });
     plots.fit.show(parts.fit, theme);
     plots.loss.show(parts.loss, theme);
     if (weights) plots.weights.show(weights, theme);
@@ -233,39 +308,45 @@ export class Player {
 
   #draw() {
     const { root, parts, view, plots, clock } = this;
-    const runs = this.#tracks.map((track) => ({
-      track,
-      place: locate(track, clock.tick, clock.playing && !calm.matches),
-    }));
-    const movable = Boolean(this.report || parts.ladder.shares);
-    const whole = this.#dragging || (this.#tracks[0] !== this.#confirmed[0] && Boolean(this.report));
+    const runs = this.#runs.map((run) => ({ run, place: locate(run, clock.tick, clock.playing && !calm.matches) }));
+    const [{ run, place }] = runs;
+    const confirmed = run === this.moment.runs[0];
+    const movable = Boolean(this.report || parts.previews.shares) && !this.#inBowl;
     const now = {
       parts,
       runs,
-      whole,
       movable,
+      whole: this.#dragging || (!confirmed && Boolean(this.report)),
       hide: view.hide,
+      secret: this.#secret,
+      rings: view.rings,
       residuals: view.residuals,
       picked: this.editor.picked?.point,
+      pointed: this.pointer.pointed(parts),
+      tried: view.rings ? [] : this.#tried,
     };
-    plots.surface.draw(surfacePicture(plots.surface, now));
-    plots.fit.draw(fitPicture(plots.fit, now));
-    plots.loss.draw(lossPicture(plots.loss, now));
-    if (parts.scene.weights) plots.weights.draw(weightsPicture(plots.weights, now));
+    plots.map.draw((axes) => (this.#inBowl ? bowlPicture(axes, now, this.pointer.turn) : mapPicture(axes, now)));
+    plots.fit.draw((axes) => fitPicture(axes, now));
+    plots.loss.draw((axes) => lossPicture(axes, now));
+    if (parts.scene.weights) plots.weights.draw((axes) => weightsPicture(axes, now));
 
-    const { track, place } = runs[0];
-    const step = track.steps[place.index];
-    this.readout.follow(parts.scene, track.path[place.index]);
+    const step = Math.min(Math.floor(clock.tick / run.pace + 1e-6), run.steps[run.steps.length - 1]);
+    const shown = clock.playing ? { ...place, known: true } : place;
+    this.readout.follow(parts, run, shown);
     this.handles.show(movable, step === 0 && !clock.playing);
-    showPlayhead(root, clock, track, place);
+    showPlayhead(root, clock, parts);
+    const sums = this.moment.staging.waiting
+      ? ""
+      : nextStep(parts.scene, run, place, plots.map.axes.size[0] > 380 ? 2 : 1);
+    write(part(root, "arithmetic"), clock.playing ? "Pause to see the arithmetic of each step." : sums);
     for (const [name, value] of Object.entries({
       step,
-      lr: track.lr,
-      status: track.status,
-      confirmed: track === this.#confirmed[0],
-    })) {
+      lr: run.lr,
+      status: run.status,
+      confirmed,
+      pointing: Boolean(now.pointed),
+    }))
       mark(root, `data-${name}`, value);
-    }
 
     if (clock.playing && !this.#dragging) this.#frame ||= requestAnimationFrame(this.#advance);
     else this.#lastTime = 0;
@@ -278,18 +359,17 @@ export class Player {
     this.#lastTime = time;
     this.#frame = time < this.#restingUntil ? requestAnimationFrame(this.#advance) : 0;
     if (this.#frame) return;
-    const { clock } = this;
-    if (clock.playing && !this.#dragging) {
-      clock.advance(seconds * this.view.speed);
-      if (!clock.playing && this.moment.reportEnd) this.setView({ step: Math.ceil(clock.end) });
-    }
-    this.#draw();
+    const running = this.clock.playing && !this.#dragging;
+    if (running) this.clock.advance(seconds * this.view.speed);
+    if (running && !this.clock.playing) {
+      this.#ended();
+      this.layOut();
+    } else this.#draw();
   };
 
   remove() {
     cancelAnimationFrame(this.#frame);
     this.#listening.abort();
     this.resizing.disconnect();
-    for (const still of this.root.querySelectorAll(".lp-still")) provided.Plotly.purge(still);
   }
 }

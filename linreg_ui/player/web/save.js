@@ -1,5 +1,4 @@
-/** @import { Theme } from "./theme.js" */
-import { icon, provided } from "./dom.js";
+import { icon } from "./dom.js";
 
 export const SAVE_MENU = `
   <details class="lp-menu" name="lp-menu">
@@ -7,35 +6,32 @@ export const SAVE_MENU = `
     <div><button class="lp-tool" value="png">PNG</button><button class="lp-tool" value="svg">SVG</button></div>
   </details>`;
 
+/** @type {(name: string, content: Blob) => void} */
+export function download(name, content) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
 /**
  * Make the save menu inside `panel` download its plot.
  * @param {HTMLElement} panel
- * @param {() => {title: string, graph: any, theme: Theme, overlay?: string}} describe
+ * @param {() => Promise<{title: string, svg: string, size: number[]}>} describe
  */
 export function offerSaving(panel, describe) {
   for (const button of panel.querySelectorAll(".lp-menu button")) {
     button.addEventListener("click", async () => {
       button.closest("details")?.removeAttribute("open");
-      const { title, graph, theme, overlay = "" } = describe();
-      const { width, height } = graph.getBoundingClientRect();
-      const figure = { data: graph.data, layout: { ...graph.layout, paper_bgcolor: theme.colours.paper } };
-      const svg = await provided.Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
-      const blob = new Blob([svg.slice(0, svg.lastIndexOf("</svg>")), overlay, "</svg>"], { type: "image/svg+xml" });
-      const format = button.getAttribute("value");
-      const link = document.createElement("a");
-      link.href = URL.createObjectURL(format === "svg" ? blob : await toPng(blob, width, height));
-      link.download = `${title
-        .toLowerCase()
-        .replace(/[^a-z0-9]+/g, "-")
-        .replace(/^-|-$/g, "")}.${format}`;
-      link.click();
-      setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+      const { title, svg, size } = await describe();
+      const [blob, format] = [new Blob([svg], { type: "image/svg+xml" }), button.getAttribute("value")];
+      const name = (title.toLowerCase().match(/[a-z0-9]+/g) ?? ["plot"]).join("-");
+      download(`${name}.${format}`, format === "svg" ? blob : await toPng(blob, size));
     });
   }
 }
 
-/** @type {(svg: Blob, width: number, height: number) => Promise<Blob>} */
-async function toPng(svg, width, height) {
+/** @type {(svg: Blob, size: number[]) => Promise<Blob>} */
+async function toPng(svg, [width, height]) {
   const image = new Image();
   image.src = URL.createObjectURL(svg);
   await image.decode();

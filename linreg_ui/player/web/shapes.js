@@ -1,18 +1,14 @@
 /**
- * What moves is a list of shapes, so that one description serves the canvas and exported SVG.
+ * Everything drawn is a list of shapes, so that one description serves the canvas, saved pictures and the GIF.
  *
  * @import { Pair } from "./types.js"
- * @import { Theme } from "./theme.js"
  * @typedef {{left: number, top: number, right: number, bottom: number}} Frame
- * @typedef {{d: string, stroke?: string, fill?: string, width?: number, dash?: number[]}} Outline
- * @typedef {{text: string, x: number, y: number, fill: string, align?: number, hint?: true}} Label
- *   `align` is the share of the text that lies left of x. A hint is left out of saved pictures.
+ * @typedef {{d: string, stroke?: string, fill?: string, width?: number, dash?: number[], clip?: Frame}} Outline
+ * @typedef {{text: string, x: number, y: number, fill: string, align?: number, size?: number, weight?: number,
+ *   most?: number, upright?: boolean, fixed?: boolean, hint?: boolean}} Label `align` is the share of the text that
+ *   lies left of x, and `most` its greatest width. A hint is left out of saved pictures.
  * @typedef {Outline | Label} Shape
  */
-import { colour } from "./theme.js";
-
-const TEXT_SIZE = 13;
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -91,85 +87,3 @@ export const arrowhead = ([x, y], angle, size) =>
       (turn) => /** @type {Pair} */ ([x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn)]),
     ),
   ]);
-
-/**
- * Keep each label inside the frame, and move it up or down until it is clear of the ones before it.
- * @param {Shape[]} shapes
- * @param {Frame} frame
- * @param {Theme} theme
- * @returns {Shape[]}
- */
-export function arrange(shapes, frame, theme) {
-  const height = TEXT_SIZE * theme.scale * 1.1;
-  ruler.font = font(theme);
-  /** @type {(Label & {width: number})[]} */
-  const placed = [];
-  for (const label of shapes.filter((shape) => "text" in shape)) {
-    const { width } = ruler.measureText(label.text);
-    const x = clamp(label.x - width * (label.align ?? 0), frame.left + 3, frame.right - width - 3);
-    const y = [0, 1, -1, 2, -2, 3, -3]
-      .map((lines) => clamp(label.y + lines * height, frame.top + height * 0.6, frame.bottom - height * 0.6))
-      .find(
-        (y) =>
-          !placed.some(
-            (other) => Math.abs(other.y - y) < height - 1 && other.x < x + width + 2 && x < other.x + other.width + 2,
-          ),
-      );
-    if (y !== undefined) placed.push({ ...label, x, y, width });
-  }
-  return [...shapes.filter((shape) => "d" in shape), ...placed];
-}
-
-/** @type {(theme: Theme) => string} */
-const font = (theme) => `600 ${TEXT_SIZE * theme.scale}px ${theme.font}`;
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Shape[]} shapes
- * @param {Theme} theme
- */
-export function paint(context, shapes, theme) {
-  Object.assign(context, { lineJoin: "round", lineCap: "round", textBaseline: "middle", font: font(theme) });
-  for (const shape of shapes) {
-    if (shape.fill) context.fillStyle = colour(theme, shape.fill);
-    if ("text" in shape) {
-      context.setLineDash([]);
-      Object.assign(context, { strokeStyle: colour(theme, "paper/0.8"), lineWidth: 3 * theme.scale });
-      context.strokeText(shape.text, shape.x, shape.y);
-      context.fillText(shape.text, shape.x, shape.y);
-      continue;
-    }
-    const path = new Path2D(shape.d);
-    if (shape.fill) context.fill(path);
-    if (!shape.stroke) continue;
-    Object.assign(context, { strokeStyle: colour(theme, shape.stroke), lineWidth: (shape.width ?? 1) * theme.scale });
-    context.setLineDash((shape.dash ?? []).map((length) => length * theme.scale));
-    context.stroke(path);
-  }
-}
-
-/**
- * @param {Shape[]} shapes
- * @param {Theme} theme
- */
-export function toSvg(shapes, theme) {
-  const group = document.createElementNS("http://www.w3.org/2000/svg", "g");
-  group.setAttribute("style", `stroke-linejoin:round;stroke-linecap:round;font:${font(theme)}`);
-  for (const shape of shapes) {
-    const element = document.createElementNS(group.namespaceURI, "text" in shape ? "text" : "path");
-    const attributes =
-      "text" in shape
-        ? { x: shape.x, y: shape.y, "dominant-baseline": "middle" }
-        : {
-            d: shape.d,
-            stroke: shape.stroke ? colour(theme, shape.stroke) : "none",
-            "stroke-width": (shape.width ?? 1) * theme.scale,
-            "stroke-dasharray": shape.dash?.map((length) => length * theme.scale).join(" ") ?? "none",
-          };
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-    element.setAttribute("fill", shape.fill ? colour(theme, shape.fill) : "none");
-    if ("text" in shape) element.textContent = shape.text;
-    group.append(element);
-  }
-  return new XMLSerializer().serializeToString(group);
-}

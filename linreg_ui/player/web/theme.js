@@ -19,14 +19,16 @@ export function applyTheme(element, palette, scale = 1) {
   return theme;
 }
 
+/** @type {(hex: string) => number[]} */
+export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
 /**
  * @param {Theme} theme
  * @param {string} name Such as "descent", or "descent/0.3" with an opacity.
  */
 export function colour(theme, name) {
   const [idea, opacity = "1"] = name.split("/");
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(theme.colours[idea].slice(at, at + 2), 16));
-  return `rgba(${red},${green},${blue},${opacity})`;
+  return `rgba(${channels(theme.colours[idea])},${opacity})`;
 }
 
 /**

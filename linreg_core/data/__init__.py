@@ -1,0 +1,1 @@
+"""Checking input, generating data, and turning columns into features."""

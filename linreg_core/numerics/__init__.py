@@ -1,0 +1,1 @@
+"""The arithmetic that keeps the closed form quick and accurate."""

@@ -1,0 +1,49 @@
+"""Which columns are combinations of the others, whatever their units and offsets."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import qr, solve_triangular
+
+from linreg_core.numerics.arrays import Array, Indices, column_lengths
+from linreg_core.numerics.factorization import Factorization, singular_values
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """Centred, X[:, redundant] = X[:, basis] @ combinations."""
+
+    basis: Indices
+    redundant: Indices
+    combinations: Array
+
+    @property
+    def involved(self) -> Indices:
+        return np.union1d(self.redundant, self.basis[self.combinations.any(axis=1)])
+
+
+def find_dependence(data: Factorization) -> tuple[Dependence, Factorization]:
+    """The dependence, and the factorization with one row per basis column, triangular on those columns.
+
+    A column is redundant when what the others leave of it is no more than its rounding.
+    """
+    d, rounding = len(data.means), data.rounding
+    if len(data.root) == d and (data.singular_values.min(initial=1) * data.spreads > rounding).all():
+        return Dependence(np.arange(d), np.arange(0), np.zeros((d, 0))), data
+
+    rotation, triangle, pivots = qr(data.root / rounding, mode="economic", pivoting=True)
+    order = pivots.astype(np.intp)
+    rank = int((np.abs(triangle.diagonal()) > 1).sum())
+    basis, redundant = order[:rank], order[rank:]
+    leading = triangle[:rank, :rank]
+    combinations = solve_triangular(leading, triangle[:rank, rank:])
+    # Rounding gives innocent columns a small share. It is dropped only where the combination holds without it.
+    uncertainty = column_lengths(solve_triangular(leading, np.eye(rank), trans="T"))
+    doubtful: Array = np.where(np.abs(combinations) < uncertainty[:, None] / 2, combinations, 0)
+    combinations -= doubtful * (column_lengths(leading @ doubtful) < 1)
+
+    root = np.empty((rank, d))
+    root[:, order] = np.hstack([leading, leading @ combinations]) * rounding[order]
+    target = (rotation.T @ data.target)[:rank]
+    reduced = replace(data, root=root, target=target, singular_values=singular_values(root[:, basis]))
+    return Dependence(basis, redundant, combinations * rounding[redundant] / rounding[basis, None]), reduced

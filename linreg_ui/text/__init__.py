@@ -1,0 +1,1 @@
+"""Everything that the page says: numbers, verdicts, questions and formulas."""

@@ -1,0 +1,85 @@
+"""What the page calls columns, losses and runs."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from linreg_core.analysis.objective import Objective
+from linreg_core.losses import Loss
+from linreg_core.optimizers import OPTIMIZERS
+from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.model_data import ModelData
+from linreg_ui.state.settings import RUN_FIELDS, RunSpec
+from linreg_ui.text.numbers import exactly
+
+PIN_LETTERS = "ABC"
+TITLE = "Linear regression playground"
+MAP = "Map of the error"
+SCALINGS = {"raw": "Raw: as they are", "centred": "Centred: mean 0", "standardised": "Standardised: mean 0, spread 1"}
+
+
+def short(name: str, longest: int = 28) -> str:
+    return name if len(name) <= longest else f"{name[: longest - longest // 3 - 1]}…{name[-(longest // 3) :]}"
+
+
+def shortened(names: Sequence[str], longest: int = 28) -> list[str]:
+    """Short names that can still be told apart: where two would be alike, they start where they differ."""
+    cut = [short(name, longest) for name in names]
+    for text in {text for text in cut if cut.count(text) > 1}:
+        places = [place for place, other in enumerate(cut) if other == text]
+        letters = zip(*(names[place] for place in places), strict=False)
+        shared = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, letters))
+        start = max(names[places[0]].rfind(" ", 0, shared) + 1, shared - longest // 3)
+        for place in places:
+            rest = names[place][start:]
+            cut[place] = f"…{rest}" if len(rest) < longest else f"…{rest[: longest - 2]}…"
+    return [f"{place + 1}. {text}" if cut.count(text) > 1 else text for place, text in enumerate(cut)]
+
+
+def loss_name(loss: Loss) -> str:
+    name = "MSE + penalty" if loss.ridge else "MSE"
+    return name if loss.factor == 1 else f"½({name})" if loss.ridge else "½ MSE"
+
+
+def model_noun(data: ModelData) -> str:
+    """What one set of parameters draws."""
+    return "model" if not data.design.has_one_axis else "line" if data.design.X.shape[1] == 1 else "curve"
+
+
+def weight_units(objective: Objective) -> str:
+    """Of the weights that descent works with."""
+    if (objective.scaling.scale == 1).all():
+        return "per unit"
+    return "per standard deviation" if objective.scaling.intercept else "per typical size"
+
+
+def parameter_titles(data: ModelData, objective: Objective) -> list[str]:
+    """Named for the coordinates that descent works in."""
+    scaling, titles = objective.scaling, shortened(data.parameter_names, 20)
+    for place in range(scaling.intercept, len(titles)):
+        titles[place] = titles[place] if titles[place] == "slope" else f"weight of {titles[place]}"
+        titles[place] += f", {weight_units(objective)}" * bool((scaling.scale != 1).any())
+    if scaling.intercept and scaling.shift.any():
+        titles[0] = "height at the average x" if len(titles) == 2 else "height at the average row"
+    return titles
+
+
+def method_name(spec: RunSpec) -> str:
+    """In the words of the exam."""
+    if spec.optimizer != "gd":
+        return OPTIMIZERS[spec.optimizer].label
+    return {None: "Gradient descent", 1: "Stochastic gradient descent"}.get(spec.batch, "Mini-batch gradient descent")
+
+
+def describe_run(spec: RunSpec) -> str:
+    """The optimizer, the rate, and whatever else is not as usual."""
+    parts = [OPTIMIZERS[spec.optimizer].label, f"rate {exactly(spec.lr)}"]
+    for name in RUN_FIELDS:
+        value, applies = getattr(spec, name), name in ("batch", "decay", *spec.method(0).constants)
+        parts += [f"{name} {exactly(value)}"] if applies and value != getattr(RunSpec, name) else []
+    return ", ".join(parts + ["own start"] * bool(spec.start))
+
+
+def run_names(experiment: Experiment) -> list[str]:
+    """The current run, then the pinned ones."""
+    letters = ["Now", *PIN_LETTERS]
+    return [f"{letter}: {describe_run(trace.spec)}" for letter, trace in zip(letters, experiment.traces, strict=False)]
