@@ -46,6 +46,12 @@ def nesterov(g: Array, state: State, t: int, *, momentum: float = 0.9) -> tuple[
     return g + momentum * v, (v,)
 
 
+def adagrad(g: Array, state: State, t: int, *, eps: float = 1e-10) -> tuple[Array, State]:
+    """Divide each gradient by the size of all its gradients so far, so that the steps shrink by themselves."""
+    s = state[0] + g**2
+    return g / (np.sqrt(s) + eps), (s,)
+
+
 def rmsprop(g: Array, state: State, t: int, *, alpha: float = 0.99, eps: float = 1e-8) -> tuple[Array, State]:
     """Divide each gradient by its recent size, so that every parameter moves at about the same pace."""
     s = alpha * state[0] + (1 - alpha) * g**2
@@ -71,6 +77,7 @@ OPTIMIZERS = {
         "Nesterov", nesterov, r"v \gets <momentum> v + g; d = g + <momentum> v", ("v",),
         limits=lambda momentum: (((1 - momentum) / (1 + momentum)) ** 2, 2 * (1 + momentum) / (1 + 2 * momentum)),
     ),
+    "adagrad": Optimizer("AdaGrad", adagrad, r"s \gets s + g^2; d = g / (\sqrt{s} + <eps>)", ("s",), strides=3),
     "rmsprop": Optimizer(
         "RMSprop", rmsprop, r"s \gets <alpha> s + (1 - <alpha>) g^2; d = g / (\sqrt{s} + <eps>)", ("s",), strides=100
     ),

@@ -54,6 +54,9 @@ def textbook_descent(X, y, lr, steps, optimizer="gd", half=False, ridge=0.0, dec
         if optimizer in ("momentum", "nesterov"):
             first = g if t == 1 else 0.9 * first + g
             g = g + 0.9 * first if optimizer == "nesterov" else first
+        elif optimizer == "adagrad":
+            second = second + g * g
+            g = g / (second**0.5 + 1e-10)
         elif optimizer == "rmsprop":
             second = 0.99 * second + 0.01 * g * g
             g = g / (second**0.5 + 1e-8)
