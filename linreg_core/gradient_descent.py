@@ -35,12 +35,16 @@ class Method:
     batch_size: int | None = None  # None is every row
     decay: float = 0.0
     seed: int = 0
+    momentum: float = 0.9  # for the rules that keep a velocity
 
     def __post_init__(self) -> None:
         require_choice(self.optimizer, "optimizer", OPTIMIZERS)
         require_count(1 if self.batch_size is None else self.batch_size, "batch_size", 1)
         require_count(self.seed, "seed", 0)
         require_number(self.decay, "decay")
+        require_number(self.momentum, "momentum")
+        if self.momentum >= 1:
+            raise ValueError(f"momentum must be below 1, or the velocity never fades. It is {self.momentum!r}.")
 
     @property
     def rule(self) -> Optimizer:

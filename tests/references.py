@@ -41,7 +41,7 @@ def parameters(fit):
     return np.append(fit.intercept, fit.coef)
 
 
-def textbook_descent(X, y, lr, steps, optimizer="gd", half=False, ridge=0.0, decay=0.0, batches=None):
+def textbook_descent(X, y, lr, steps, optimizer="gd", half=False, ridge=0.0, decay=0.0, batches=None, momentum=0.9):
     """PyTorch's documented algorithms, one row-by-row gradient per step."""
     design = with_ones(X)
     theta = np.zeros(design.shape[1])
@@ -52,8 +52,8 @@ def textbook_descent(X, y, lr, steps, optimizer="gd", half=False, ridge=0.0, dec
         g = 2 / len(b) * A.T @ (A @ theta - b) + 2 * ridge * np.append(0, theta[1:])
         g = g / 2 if half else g
         if optimizer in ("momentum", "nesterov"):
-            first = g if t == 1 else 0.9 * first + g
-            g = g + 0.9 * first if optimizer == "nesterov" else first
+            first = g if t == 1 else momentum * first + g
+            g = g + momentum * first if optimizer == "nesterov" else first
         elif optimizer == "adagrad":
             second = second + g * g
             g = g / (second**0.5 + 1e-10)

@@ -96,12 +96,13 @@ def fit_gradient_descent(
     batch_size: int | None = None,
     seed: int = 0,
     decay: float = 0.0,
+    momentum: float = 0.9,
 ) -> DescentFit:
     """Descend MSE + ridge·‖coef‖² ("half_mse" halves all of it) from `start`, intercept first.
 
     `lr=None` picks a safe, quick rate. After k steps the rate is lr/(1 + decay·k).
     """
-    method = Method(optimizer, batch_size, decay, seed)
+    method = Method(optimizer, batch_size, decay, seed, momentum)
     require_count(steps, "steps", 0)
     if lr is not None:
         require_number(lr, "lr (the learning rate)", positive=True)

@@ -101,6 +101,7 @@ CONTROLS: dict[str, Callable[..., None]] = {
     "logy": partial(tick, "Logarithm of the target"),
     "origin": partial(tick, "No intercept"),
     "optimizer": partial(choose, "Optimizer", {name: rule.label for name, rule in OPTIMIZERS.items()}),
+    "momentum": partial(slide, "Momentum", 0.0, 0.99, 0.01, help="The share of its velocity that each step keeps."),
     "batch": partial(
         choose, "Rows per step", BATCHES,
         help="With a mini-batch, each step sees only that many rows, chosen at random. An epoch uses every row once.",

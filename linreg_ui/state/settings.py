@@ -47,6 +47,7 @@ class RunSpec:
     optimizer: str = "gd"
     batch: int | None = None
     decay: float = 0.0
+    momentum: float = 0.9
     start: tuple[float, ...] = ()
     start_scaling: ScalingName | None = None
 
@@ -124,6 +125,7 @@ class Settings:
     optimizer: str = _setting("gd", choice(*OPTIMIZERS), "method")
     batch: int | None = _setting(None, whole(1, 1_000_000), "method")
     decay: float = _setting(0.0, number(0, 100), "method")
+    momentum: float = _setting(0.9, number(0, 0.9999), "method")
     lr: float | None = _setting(None, number(1e-300, 1e300), "run")
     steps: int | None = _setting(None, whole(1, MOST_STEPS), "run")
     auto: tuple[str, ...] = _setting((), joined(choice("lr", "steps", "test"), 3), "run")

@@ -236,8 +236,19 @@ def test_without_an_intercept_the_first_column_stays_zero():
         {"batch_size": 0},
         {"decay": -1},
         {"seed": -1},
+        {"momentum": 1},
     ],
 )
 def test_bad_options_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         fit_gradient_descent([1, 2, 3], [1, 2, 4], **bad)
+
+
+@given(seeds, st.sampled_from(["momentum", "nesterov"]), st.floats(0, 0.97))
+def test_any_momentum_follows_the_textbook_loop_and_has_its_own_limit(seed, optimizer, momentum):
+    X, y = random_problem(seed)
+    limit = zones(objective_of(X, y, Loss()), Method(optimizer, momentum=momentum)).diverges_above
+    fit = fit_gradient_descent(X, y, lr=0.9 * limit, steps=600, optimizer=optimizer, momentum=momentum)
+    assert_allclose(fit.path, textbook_descent(X, y, 0.9 * limit, 600, optimizer, momentum=momentum), atol=1e-9)
+    assert fit.losses[-1] < fit.losses[0]
+    assert np.abs(textbook_descent(X, y, 1.05 * limit, 300, optimizer, momentum=momentum)[-1]).max() > 1e3
