@@ -1,6 +1,6 @@
 """The closed form. At the lowest loss the gradient is zero, which gives the normal equation XᵀXθ = Xᵀy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,9 @@ from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import Array
 from linreg_core.numerics.dependence import find_dependence
 from linreg_core.numerics.factorization import Factorization, factorize
+from linreg_core.numerics.rank import Rank
 from linreg_core.numerics.refinement import refine
+from linreg_core.numerics.shortcuts import shortcut
 from linreg_core.numerics.shrinkage import shrink
 from linreg_core.numerics.summary import Summary
 
@@ -33,13 +35,25 @@ def least_squares(X: Array, y: Array, intercept: bool = True) -> Summary:
 
 @dataclass(frozen=True)
 class ClosedFormFit(LinearModel):
-    rank: int  # of the design matrix, so a line has rank 2
-    dependent: tuple[str, ...]  # the columns that are constant, or combinations of one another
+    _rank: Rank = field(compare=False)
+
+    @property
+    def rank(self) -> int:
+        """Of the design matrix, so a line has rank 2."""
+        return self._rank.find()[0]
+
+    @property
+    def dependent(self) -> tuple[str, ...]:
+        """The columns that are constant, or combinations of one another."""
+        return tuple(self.columns[j] if self.columns else f"x{j + 1}" for j in self._rank.find()[1])
 
 
 def fit_closed_form(X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0.0) -> ClosedFormFit:
     """Minimise MSE + ridge·‖coef‖². Where many answers fit equally well, this is the one with the shortest coef."""
     require_number(ridge, "ridge")
-    summary, names = least_squares(*as_data(X, y), intercept), column_names(X)
-    dependent = tuple(names[j] if names else f"x{j + 1}" for j in summary.dependence.involved)
-    return ClosedFormFit(*shrink(summary, ridge), summary.rank, dependent, columns=names)
+    features, target = as_data(X, y)
+    if answer := shortcut(features, target, intercept, ridge):  # the same answer sooner, for ridge and wide data
+        return ClosedFormFit(*answer, columns=column_names(X))
+    summary = least_squares(features, target, intercept)
+    rank = Rank((summary.rank, summary.dependence.involved))
+    return ClosedFormFit(*shrink(summary, ridge), rank, columns=column_names(X))

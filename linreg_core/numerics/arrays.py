@@ -1,4 +1,4 @@
-"""Names for NumPy's arrays, and two ways to go through them safely."""
+"""Names for NumPy's arrays, and ways to go through them safely."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,14 +7,40 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 EPSILON = float(np.finfo(np.float64).eps)
 
+SMALL_CELLS = 2000  # up to here extra care costs next to nothing
+LARGE_CELLS = 1_000_000  # from here a copy of the data, or one more pass over it, is worth avoiding
 
-def row_blocks(rows: int, columns: int) -> list[slice]:
+
+def row_blocks(rows: int, columns: int, least: int = 2048) -> list[slice]:
     """Runs of rows that fit the processor's cache, so that no pass copies the whole data."""
-    size = min(8192, max(32_768 // max(columns, 1), 2048))
+    size = min(8192, max(65_536 // max(columns, 2), least))
     return [slice(first, min(first + size, rows)) for first in range(0, rows, size)]
+
+
+def workspace(count: int, rows: int, columns: int, source: Array) -> Array:
+    """Room for `count` matrices, laid out so that NumPy copies from `source` in long runs."""
+    if columns < 24 or abs(source.strides[0]) < abs(source.strides[1]):
+        return np.empty((count, columns, rows)).transpose(0, 2, 1)
+    return np.empty((count, rows, columns))
+
+
+def squarable(squares: Array) -> NDArray[np.bool_]:
+    """Which sums of squares are safely far from overflow and underflow."""
+    return (squares > 1e-200) & (squares < 1e200)
 
 
 def column_lengths(matrix: Array) -> Array:
     """Euclidean lengths that neither overflow nor underflow."""
-    lengths: Array = np.hypot.reduce(matrix, axis=0, initial=0.0)
+    if matrix.size <= SMALL_CELLS:
+        return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
+    squares = np.einsum("ij,ij->j", matrix, matrix)  # many times quicker than hypot
+    lengths: Array = np.sqrt(squares)
+    unsafe = ~squarable(squares)
+    lengths[unsafe] = np.hypot.reduce(matrix[:, unsafe], axis=0, initial=0.0)
     return lengths
+
+
+def rounding_of(means: Array, spreads: Array, rows: int) -> Array:
+    """How uncertain each column is: from storing its values, which grows with their size, and from factoring."""
+    noise = EPSILON * (2 * np.abs(means) + 4 * max(len(means) + 1, rows**0.5) * spreads)
+    return np.where(noise > 0, noise, 1.0)

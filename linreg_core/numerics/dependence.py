@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import qr_multiply, solve_triangular
 
 from linreg_core.numerics.arrays import Array, Indices, column_lengths
-from linreg_core.numerics.factorization import Factorization, singular_values
+from linreg_core.numerics.factorization import Factorization
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,13 @@ def find_dependence(data: Factorization) -> tuple[Dependence, Factorization]:
     A column is redundant when what the others leave of it is no more than its rounding.
     """
     d, rounding = len(data.means), data.rounding
-    if len(data.root) == d and (data.singular_values.min(initial=1) * data.spreads > rounding).all():
-        return Dependence(np.arange(d), np.arange(0), np.zeros((d, 0))), data
+    # The factor of 10 allows for the norm being an estimate.
+    if len(data.root) == d and (data.spreads / (10 * data.triangle.inverse_norm) > rounding).all():
+        return Dependence(data.leading, np.arange(0), np.zeros((d, 0))), data
+    if not len(data.root):
+        return Dependence(np.arange(0), np.arange(d), np.zeros((0, d))), data
 
-    rotation, triangle, pivots = qr(data.root / rounding, mode="economic", pivoting=True)
+    target, triangle, pivots = qr_multiply(data.root / rounding, data.target, pivoting=True)
     order = pivots.astype(np.intp)
     rank = int((np.abs(triangle.diagonal()) > 1).sum())
     basis, redundant = order[:rank], order[rank:]
@@ -44,6 +47,5 @@ def find_dependence(data: Factorization) -> tuple[Dependence, Factorization]:
 
     root = np.empty((rank, d))
     root[:, order] = np.hstack([leading, leading @ combinations]) * rounding[order]
-    target = (rotation.T @ data.target)[:rank]
-    reduced = replace(data, root=root, target=target, singular_values=singular_values(root[:, basis]))
+    reduced = replace(data, root=root, target=target[:rank], order=basis)
     return Dependence(basis, redundant, combinations * rounding[redundant] / rounding[basis, None]), reduced

@@ -1,17 +1,17 @@
-"""One pass over the rows: their means, and a triangular square root of their covariance."""
+"""The rows' means, and a triangular square root of their covariance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
-from scipy.linalg.lapack import dgeqrt
 
-from linreg_core.numerics.arrays import EPSILON, Array, column_lengths, row_blocks
+from linreg_core.numerics.arrays import Array, Indices, column_lengths, rounding_of, row_blocks
+from linreg_core.numerics.products import CROSS_PRODUCT_CONDITION, Products, Rows, cross_products, shifted_rows
+from linreg_core.numerics.second_look import second_look
+from linreg_core.numerics.triangle import Triangle, cholesky, qr_triangle
 
-# Cross-products square the condition number. Up to here that still leaves eight digits to refine.
-CROSS_PRODUCT_CONDITION = 1e4
+SECOND_LOOK_CELLS = 50_000  # on less data QR is just as quick
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,10 @@ class Factorization:
     root: Array
     target: Array
     y_spread: float
-    singular_values: Array
-    """Those of the root with columns of length 1, largest first."""
+    order: Indices | None = None
+    """The order of columns in which the root is triangular, if that is not their own."""
+    squared_up_to: float = CROSS_PRODUCT_CONDITION
+    """The largest condition number that making the root can have squared."""
 
     @cached_property
     def spreads(self) -> Array:
@@ -38,81 +40,82 @@ class Factorization:
 
     @cached_property
     def rounding(self) -> Array:
-        """How uncertain each column is: from storing its values, which grows with their size, and from factoring."""
-        noise = EPSILON * (2 * np.abs(self.means) + 4 * max(len(self.means) + 1, self.rows**0.5) * self.spreads)
-        return np.where(noise > 0, noise, 1.0)
+        return rounding_of(self.means, self.spreads, self.rows)
 
+    @cached_property
+    def leading(self) -> Indices:
+        """The columns that form the root's triangle."""
+        return np.arange(len(self.root)) if self.order is None else self.order[: len(self.root)]
 
-def singular_values(root: Array) -> Array:
-    lengths = column_lengths(root)
-    return np.asarray(np.linalg.svd(root / np.where(lengths > 0, lengths, 1), compute_uv=False), float)
+    @cached_property
+    def triangle(self) -> Triangle:
+        columns = slice(len(self.root)) if self.order is None else self.leading
+        return Triangle(self.root[:, columns], self.spreads[columns])
+
+    @cached_property
+    def singular_values(self) -> Array:
+        """Those of the root with columns of length 1, largest first. Redundant columns are left out once known."""
+        columns = slice(None) if self.order is None else self.order
+        scaled = self.root / np.where(self.spreads > 0, self.spreads, 1)
+        return np.asarray(np.linalg.svd(scaled[:, columns], compute_uv=False), float)
 
 
 def factorize(X: Array, y: Array, intercept: bool) -> Factorization:
+    rows = shifted_rows(X, y, bool(intercept))
+    return from_products(rows, cross_products(rows) if len(y) > X.shape[1] else None)
+
+
+def from_products(rows: Rows, products: Products | None) -> Factorization:
     """Cross-products where the conditioning allows, since they are several times quicker; else QR."""
-    intercept = bool(intercept)
-    # Any shift near the mean prevents cancellation, so a sample's mean saves a pass.
-    sample = slice(None, None, max(1, len(y) // 1000) | 1)
-    shift = X[sample].mean(axis=0) if intercept else np.zeros(X.shape[1])
-    y_shift = float(y[sample].mean()) if intercept else 0.0
-    with np.errstate(all="ignore"):
-        needed = bool((np.abs(shift) > X[sample].std(axis=0)).any())
-        quick = _by_cross_products(X, y, shift * needed, y_shift, intercept)
-    return quick or _by_qr(X, y, shift, y_shift, intercept)
+    if products is None:
+        return _by_qr(rows)
+    if quick := by_cholesky(rows, products, 0.0, CROSS_PRODUCT_CONDITION):
+        return quick
+    if rows.X.size >= SECOND_LOOK_CELLS and (found := second_look(rows, products)):
+        return _assemble(rows, products, *found)
+    return _by_qr(rows)
 
 
-def _by_cross_products(X: Array, y: Array, shift: Array, y_shift: float, intercept: bool) -> Factorization | None:
-    n, d = X.shape
-    if n <= d:
+def by_cholesky(rows: Rows, products: Products, ridge: float, most_condition: float) -> Factorization | None:
+    """With a ridge, the root is that of the covariance plus the penalty."""
+    R = cholesky(products.covariance, ridge, most_condition)
+    if R is None:
         return None
-    blocks = row_blocks(n, d)
-    products, with_sides, of_sides = np.zeros((d, d)), np.zeros((2, d)), np.zeros(2)
-    sides = np.ones((2, blocks[0].stop))  # ones and y: one product gives both the sums and Zᵀy
-    shifted = np.empty_like(X[blocks[0]]) if shift.any() else None
-    for rows in blocks:
-        size = rows.stop - rows.start
-        Z = X[rows] if shifted is None else np.subtract(X[rows], shift, out=shifted[:size])
-        t = np.subtract(y[rows], y_shift, out=sides[1, :size])
-        products += Z.T @ Z
-        with_sides += sides[:, :size] @ Z
-        of_sides += sides[:, :size] @ t
-
-    rest, y_rest = intercept * with_sides[0] / n, intercept * of_sides[0] / n
-    covariance = products / n - np.outer(rest, rest)
-    y_variance = of_sides[1] / n - y_rest**2
-    variances = np.append(covariance.diagonal(), y_variance)
-    if not ((variances > 1e-200) & (variances < 1e200)).all():
-        return None
-    spreads = np.sqrt(variances[:-1])
-    eigenvalues = np.linalg.eigvalsh(covariance / np.outer(spreads, spreads))[::-1]
-    if eigenvalues[-1] * CROSS_PRODUCT_CONDITION**2 < eigenvalues[0]:
-        return None
-    root = np.linalg.cholesky(covariance).T
-    target = solve_triangular(root, with_sides[1] / n - rest * y_rest, trans="T", check_finite=False)
-    means, y_mean = shift + rest, y_shift + y_rest
-    return Factorization(n, intercept, means, y_mean, root, target, y_variance**0.5, np.sqrt(eigenvalues))
+    data = _assemble(rows, products, R.matrix, R.solve(products.with_y, transposed=True), None, most_condition)
+    vars(data).update(triangle=R, spreads=R.lengths)  # these cached properties are known already
+    return data
 
 
-def _by_qr(X: Array, y: Array, shift: Array, y_shift: float, intercept: bool) -> Factorization:
+def _assemble(
+    rows: Rows,
+    products: Products,
+    root: Array,
+    target: Array,
+    order: Indices | None,
+    squared: float = CROSS_PRODUCT_CONDITION,
+) -> Factorization:
+    means, y_mean = rows.shift + products.rest, rows.y_shift + products.y_rest
+    return Factorization(len(rows.y), rows.intercept, means, y_mean, root, target, products.y_spread, order, squared)
+
+
+def _by_qr(rows: Rows) -> Factorization:
     """QR of [1, X, y], a block at a time. Reflecting the column of ones centres the others."""
-    n, d = X.shape
-    first = int(intercept)
+    n, d = rows.X.shape
+    first = int(rows.intercept)
     triangle: Array = np.zeros((0, first + d + 1))
-    for rows in row_blocks(n, d):
+    for block in row_blocks(n, d):
         above = len(triangle)
-        stack = np.ones((above + rows.stop - rows.start, first + d + 1), order="F")
+        stack = np.ones((above + block.stop - block.start, first + d + 1), order="F")
         stack[:above] = triangle
-        np.subtract(X[rows], shift, out=stack[above:, first:-1])
-        np.subtract(y[rows], y_shift, out=stack[above:, -1])
-        # LAPACK's recursive QR, which is the quicker on tall matrices.
-        triangle = np.triu(dgeqrt(min(32, *stack.shape), stack, overwrite_a=True)[0][: stack.shape[1]])
+        np.subtract(rows.X[block], rows.shift, out=stack[above:, first:-1])
+        np.subtract(rows.y[block], rows.y_shift, out=stack[above:, -1])
+        triangle = qr_triangle(stack)
 
-    rest = triangle[0, 1:] / triangle[0, 0] if intercept else np.zeros(d + 1)
+    rest = triangle[0, 1:] / triangle[0, 0] if first else np.zeros(d + 1)
     centred = triangle[first:, first:] / np.sqrt(n)
     root, target = centred[:d, :-1], centred[:d, -1]
-    y_spread = float(column_lengths(centred)[-1])
-    means, y_mean = shift + rest[:-1], y_shift + rest[-1]
-    return Factorization(n, intercept, means, y_mean, root, target, y_spread, singular_values(root))
+    y_spread = float(column_lengths(centred[:, -1:])[0])
+    return Factorization(n, rows.intercept, rows.shift + rest[:-1], rows.y_shift + rest[-1], root, target, y_spread)
 
 
 def pooled(parts: Sequence[Factorization]) -> Factorization:
@@ -126,6 +129,4 @@ def pooled(parts: Sequence[Factorization]) -> Factorization:
     triangle = np.asarray(np.linalg.qr(np.vstack([*within, between]), mode="r"))[: len(centre) - 1]
     y_spread = float(np.sqrt(shares @ [part.y_spread**2 for part in parts] + between[:, -1] @ between[:, -1]))
     root, target = triangle[:, :-1], triangle[:, -1]
-    return Factorization(
-        rows, parts[0].intercept, centre[:-1], centre[-1], root, target, y_spread, singular_values(root)
-    )
+    return Factorization(rows, parts[0].intercept, centre[:-1], centre[-1], root, target, y_spread)

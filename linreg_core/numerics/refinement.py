@@ -1,89 +1,145 @@
 """Iterative refinement, which wins back the digits that rounding cost."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
-from linreg_core.numerics.arrays import EPSILON, Array, Indices, row_blocks
-from linreg_core.numerics.precise import SLICE_BITS, add_rows, cut, product_terms, two_sum
+from linreg_core.numerics.arrays import EPSILON, LARGE_CELLS, SMALL_CELLS, Array, row_blocks, workspace
+from linreg_core.numerics.factorization import Factorization
+from linreg_core.numerics.precise import (
+    add_up,
+    cut,
+    penalty_terms,
+    power_of_two_above,
+    product,
+    product_terms,
+    slices_for,
+    two_sum,
+)
 from linreg_core.numerics.summary import Summary
 
-LARGE_CELLS = 1_000_000
-ALWAYS_REFINE_CELLS = 2000  # it costs little here, and tidy data gets tidy answers
 MOST_PASSES = 12
 
 
+@dataclass(frozen=True)
+class Penalty:
+    """The ridge that a factorization includes, and the columns' spreads without it."""
+
+    ridge: float
+    spreads: Array
+
+
+@dataclass(frozen=True)
+class Plan:
+    slices: int
+    """How precisely to read the rows. 0 means that the answer is good already."""
+    last_step: float
+    """After a step that moves the predictions less than this, the next would change nothing that matters."""
+    rmse: float
+
+
 def refine(summary: Summary, X: Array, y: Array) -> Summary:
-    """Each pass measures the gradient at the current answer precisely, and removes it with the factorization."""
-    factor, basis, bias = summary.factorization, summary.dependence.basis, summary.bias
-    root, means, spreads = factor.root[:, basis], factor.means[basis], factor.spreads[basis]
-    weights = summary.weights[basis]
-    condition = float(factor.singular_values[0] / factor.singular_values[-1]) if len(basis) else 1.0
-    offset = float(np.hypot.reduce(means / spreads, initial=1.0))
+    data = summary.factorization
+    bias, weights, rmse = refined(data, Penalty(0.0, data.spreads), summary.bias, summary.weights, X, y)
+    return replace(summary, bias=bias, weights=weights, rmse=rmse)
 
-    # How far does the smallest coefficient magnify an error? One lost in its own standard error, or
-    # zero to rounding, has no digits to keep.
-    y_spread = factor.y_spread or 1.0
-    unexplained = max(1 - float(np.sum((factor.target / y_spread) ** 2)), 0.0)
-    sizes = np.abs(np.append(weights * spreads, bias / offset)) / y_spread
-    smallest = sizes[sizes > 8 * EPSILON].min(initial=1.0)
-    error = EPSILON * condition**2 / max(smallest, math.sqrt(unexplained / len(y)))
-    wanted = 1e-13 if X.size >= LARGE_CELLS else 1e-14  # the estimate is rough, and on less data caution is cheap
-    small = X.size <= ALWAYS_REFINE_CELLS
-    if error < wanted and unexplained > 1e-6 and not small:
-        return replace(summary, rmse=factor.y_spread * math.sqrt(unexplained))
 
-    # Rounding in separate rows averages out, but uncentred columns magnify it.
-    pass_error = error * (offset + abs(factor.y_mean) / y_spread) / math.sqrt(len(y))
-    if pass_error < wanted and not small:
-        slices = 1
-    else:
-        missing_bits = math.log2(max(8 * pass_error * len(y) / wanted, 2))
-        slices = min(max(1 + math.ceil(missing_bits / SLICE_BITS), 3 if small else 2), 5)
+def refined(
+    data: Factorization, penalty: Penalty, bias: float, weights: Array, X: Array, y: Array
+) -> tuple[float, Array, float]:
+    """Each pass measures the gradient at the current answer precisely, and removes it with the factorization.
 
-    # Powers of two bring every column of [1, X, y] within ±1 without changing a digit.
-    reach = np.abs(np.append(means, factor.y_mean)) + np.append(spreads, factor.y_spread) * math.sqrt(len(y))
-    units = np.ldexp(1.0, np.frexp(np.append(0.5, reach))[1])
-    root, means = root / units[1:-1], means / units[1:-1]
-    high = np.concatenate([[bias], weights * units[1:-1], [-units[-1]]]) / units[-1]
-    low = np.zeros_like(high)
+    The result is the intercept, the weights and, if there is no ridge, the RMSE.
+    """
+    plan = _plan(data, penalty, bias, weights, X.size)
+    if not plan.slices:
+        return bias, weights, plan.rmse
+
+    # These units bring every column of [1, X, y] within ±1.
+    n, R, basis = len(y), data.triangle, data.leading
+    reach = np.abs(np.append(data.means, data.y_mean)) + np.append(penalty.spreads, data.y_spread) * math.sqrt(n)
+    units = power_of_two_above(np.append(0.5, reach))
+    y_unit, means, varies = float(units[-1]), data.means[basis], penalty.spreads[basis] > 0
+    high = np.concatenate([[bias / y_unit], weights / y_unit, [-1]])
+    low, step = np.zeros_like(high), np.zeros_like(high)
     for _ in range(MOST_PASSES):
-        gradient, mse = _gradient(X, y, basis, units, high, low, slices)
-        level = gradient[0] * summary.intercept
-        half = solve_triangular(root, gradient[1:-1] - means * level, trans="T", check_finite=False)
-        change = solve_triangular(root, half, check_finite=False)
-        high, low = two_sum(high, low - np.concatenate([[level - means @ change], change, [0]]))
+        terms, squares = _sums(X, y, units, high, low, plan.slices)
+        level = float(sum(terms)[0]) / n * data.intercept
+        terms = [term[1:] for term in terms]
+        if penalty.ridge:
+            terms += penalty_terms(n, penalty.ridge, high[1:-1], low[1:-1])
+        gradient = np.add(*add_up(terms))[basis] / n
+        half = R.solve((gradient - means * level) * varies, transposed=True)
+        step[1 + basis] = change = R.solve(half) * varies
+        step[0] = level - means @ change
+        high, low = two_sum(high, low - step)
         gain = float(half @ half + level**2)
-        left = math.sqrt(gain) * condition * min(1.0, 100 * EPSILON * (condition**2 + offset))
-        if left <= EPSILON * smallest * y_spread / units[-1]:
+        if math.sqrt(gain) * y_unit <= plan.last_step:
             break
-    answer, weights = high[:-1] * units[-1] / units[:-1], np.zeros(X.shape[1])
-    weights[basis] = answer[1:]
-    rmse = math.sqrt(max(mse - gain, 0.0)) * float(units[-1])
-    return replace(summary, bias=float(answer[0]), weights=weights, rmse=rmse)
+    return float(high[0]) * y_unit, high[1:-1] * y_unit, math.sqrt(max(squares / n - gain, 0.0)) * y_unit
 
 
-def _gradient(
-    X: Array, y: Array, basis: Indices, units: Array, high: Array, low: Array, slices: int
-) -> tuple[Array, float]:
-    """Aᵀr/n and rᵀr/n, for A = [1, X, y]/units and the residuals r = A(high + low)."""
+def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, cells: int) -> Plan:
+    """Estimate what rounding has cost and would cost. Sizes here are shares of y's spread."""
+    R, basis, n = data.triangle, data.leading, data.rows
+    y_spread, means, condition = data.y_spread or 1.0, data.means[basis], R.condition
+    offset = float(np.hypot.reduce(means / R.lengths, initial=1.0))
+    unexplained = math.sqrt(max(1 - float(np.sum((data.target / y_spread) ** 2)), 0.0))
+    rmse, small = data.y_spread * unexplained, cells <= SMALL_CELLS
+    wanted = 1e-13 if cells >= LARGE_CELLS else 1e-14  # the estimates are rough, and on less data caution is cheap
+
+    # A small coefficient magnifies an error. But one lost in its own standard error, or zero to
+    # rounding, has no digits to keep.
+    sizes = np.abs(np.append(weights[basis] * R.lengths, bias / offset)) / y_spread
+    if not small:
+        sizes = np.maximum(sizes, unexplained / math.sqrt(n) * np.append(penalty.spreads[basis] / R.lengths, 1))
+    sizes[sizes <= 8 * EPSILON] = 1.0
+    if EPSILON * condition**2 < wanted * min(sizes.min(), 1) and unexplained > 1e-3 and not small:
+        return Plan(0, 0.0, rmse)
+
+    # How far may the predictions be off before some coefficient loses a wanted digit?
+    bias_magnification = float(np.hypot.reduce(R.solve(means, transposed=True), initial=1.0)) / offset
+    allowed = wanted * min(float((sizes / np.append(R.magnifications, bias_magnification)).min()), 1)
+
+    # A pass in float64 rounds the residuals, and then their products with the columns. Rounding in
+    # separate rows averages out, except in the part of the gradient that balances the penalty.
+    in_residuals = float(np.hypot.reduce(sizes)) * offset + abs(data.y_mean) / y_spread
+    in_products = 8 * R.inverse_norm * offset * max(unexplained, 1e-7)
+    in_balance = 8 * R.inverse_norm * float(np.hypot.reduce(penalty.ridge / R.lengths * weights[basis], initial=0.0))
+    error = EPSILON * ((in_residuals + in_products) / math.sqrt(n) + in_balance / y_spread)
+    slices = slices_for(8 * math.sqrt(n) * error / allowed)
+    slices = max(slices, 3) if small else 1 if error < allowed else slices
+
+    # The factorization is slightly wrong too, so each step leaves this share of the error behind.
+    left = 100 * EPSILON * (condition * offset + min(condition, data.squared_up_to) ** 2)
+    return Plan(slices, y_spread * allowed / 50 / min(left, 1.0), rmse)
+
+
+def _sums(X: Array, y: Array, units: Array, high: Array, low: Array, slices: int) -> tuple[list[Array], float]:
+    """Terms that add up to [1, X]ᵀr, and rᵀr, for the residuals r = [1, X, y/y's unit] @ (high + low)."""
     if slices == 1:
-        weights = np.zeros(X.shape[1])
-        weights[basis] = high[1:-1] / units[1:-1]
-    terms, squares = [], 0.0
-    for rows in row_blocks(len(y), len(units)):
-        if slices == 1:
-            residuals = X[rows] @ weights + (high[0] - y[rows] / units[-1])
-            terms.append(np.concatenate([[residuals.sum()], (residuals @ X[rows])[basis], [0]]) / units)
-        else:
-            columns = np.ones((len(units), rows.stop - rows.start))
-            columns[1:-1], columns[-1] = X[rows].T[basis], y[rows]
-            columns /= units[:, None]
-            sliced = cut(columns, 1.0, slices)
-            residuals, lost = add_rows(product_terms(sliced, high, low))
-            terms.append(product_terms(sliced.transpose(0, 2, 1), residuals, lost))
+        return _plain_sums(X, y, high, units[-1])
+    blocks = row_blocks(len(y), len(units), least=64)
+    room = workspace(slices, blocks[0].stop, len(units), X)
+    scale = np.append(units[:-1], 1)
+    high, low, inverses = high * scale, low * scale, 1 / units[1:-1, None]
+    total, rest, squares = np.zeros(len(units)), np.zeros(len(units)), 0.0
+    for rows in blocks:
+        A = room[:, : rows.stop - rows.start]
+        A[-1, :, 0], A[-1, :, -1] = 1, y[rows] / units[-1]
+        np.multiply(X[rows].T, inverses, out=A[-1, :, 1:-1].T)
+        residuals, lost = product(cut(A, 1.0), high, low)
+        total, rest = add_up([total, *product_terms(A.transpose(0, 2, 1), residuals, lost)], rest)
         squares += float(residuals @ residuals)
-    sums = [math.fsum(column) for column in np.vstack(terms).T.tolist()]
-    return np.array(sums) / len(y), squares / len(y)
+    return [(total * scale)[:-1], (rest * scale)[:-1]], squares
+
+
+def _plain_sums(X: Array, y: Array, parameters: Array, y_unit: float) -> tuple[list[Array], float]:
+    """The same in float64, which needs no copy of the rows."""
+    total, squares = np.zeros(len(parameters) - 1), 0.0
+    for rows in row_blocks(*X.shape, least=64):
+        residuals = X[rows] @ parameters[1:-1] + (parameters[0] - y[rows] / y_unit)
+        total += np.append(residuals.sum(), residuals @ X[rows])
+        squares += float(residuals @ residuals)
+    return [total], squares

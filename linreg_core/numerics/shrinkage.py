@@ -1,13 +1,17 @@
 """Smaller weights than plain least squares gives: ridge, and the shortest of many equally good answers."""
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import qr, qr_multiply, solve_triangular
 
 from linreg_core.numerics.arrays import Array
 from linreg_core.numerics.summary import Summary
 
 # Rounding may blur the predictions by this share of y's spread before weights count as unusable.
 MOST_BLUR = 1e-5
+
+
+def blurs(weights: Array, rounding: Array, y_spread: float) -> bool:
+    return bool(np.abs(weights) @ rounding > MOST_BLUR * y_spread)
 
 
 def shrink(summary: Summary, ridge: float, units: Array | None = None) -> tuple[float, Array]:
@@ -17,7 +21,7 @@ def shrink(summary: Summary, ridge: float, units: Array | None = None) -> tuple[
         return summary.bias, summary.weights
     units = np.ones(len(summary.weights)) if units is None else units
     weights = _penalised(summary, np.sqrt(ridge) * units) if ridge else _shortest(summary, units)
-    if np.abs(weights) @ data.rounding > MOST_BLUR * data.y_spread:
+    if blurs(weights, data.rounding, data.y_spread):
         # Huge terms that cancel on paper do not cancel in float64, so each weight also pays for its rounding.
         weights = _penalised(summary, np.hypot(np.sqrt(ridge) * units, data.rounding))
     return data.y_mean - float(data.means @ weights), weights
@@ -29,19 +33,30 @@ def _shortest(summary: Summary, units: Array) -> Array:
     weights = summary.weights.copy()
     if len(basis):
         combinations = summary.dependence.combinations * units[basis, None] / units[redundant]
-        rotation, triangle = np.linalg.qr(np.vstack([np.eye(len(basis)), combinations.T]))
-        shared = rotation[len(basis) :] @ solve_triangular(triangle, (weights * units)[basis], trans="T")
+        # The lengths are |w − Cs|² + |s|², for the share s. That is a ridge problem too.
+        shared = _unit_ridge(combinations, (weights * units)[basis])
         weights[redundant] = shared / units[redundant]
         weights[basis] -= summary.dependence.combinations @ weights[redundant]
     return weights
 
 
 def _penalised(summary: Summary, prices: Array) -> Array:
-    """Ridge is least squares with one more row per weight, which asks that weight to be 0."""
     data = summary.factorization
-    stacked = np.vstack([data.root / prices, np.eye(len(prices))])
+    return _unit_ridge(data.root / prices, data.target) / prices
+
+
+def _unit_ridge(matrix: Array, target: Array) -> Array:
+    """The w that minimises ‖matrix·w − target‖² + ‖w‖², at a cost set by the matrix's shorter side."""
+    rows, columns = matrix.shape
+    if not rows:
+        return np.zeros(columns)
+    wide = columns > 2 * rows
+    stacked = np.vstack([matrix.T, np.eye(rows)] if wide else [matrix, np.eye(columns)])
     order = np.argsort(-np.abs(stacked).max(axis=1))  # QR keeps small rows accurate only if they come last
-    rotation, triangle, pivots = qr(stacked[order], mode="economic", pivoting=True)
-    weights = np.empty(len(prices))
-    weights[pivots] = solve_triangular(triangle, rotation.T @ np.pad(data.target, (0, len(prices)))[order])
-    return weights / prices
+    if wide:
+        # The weights and the misses together are the shortest solution of matrix·w + misses = target.
+        rotation, triangle, pivots = qr(stacked[order], mode="economic", pivoting=True)
+        return np.asarray(rotation @ solve_triangular(triangle, target[pivots], trans="T"))[np.argsort(order)[:columns]]
+    # This is least squares with one more row per weight, which asks that weight to be 0.
+    rotated, triangle, pivots = qr_multiply(stacked[order], np.pad(target, (0, columns))[order], pivoting=True)
+    return np.asarray(solve_triangular(triangle, rotated))[np.argsort(pivots)]

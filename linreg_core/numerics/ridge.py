@@ -1,0 +1,42 @@
+"""Ridge as least squares on a factorization that includes the penalty."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg.lapack import dtpqrt
+
+from linreg_core.numerics.arrays import Array
+from linreg_core.numerics.dependence import find_dependence
+from linreg_core.numerics.factorization import Factorization
+from linreg_core.numerics.products import Rows
+from linreg_core.numerics.refinement import Penalty, refined
+from linreg_core.numerics.shrinkage import blurs
+
+# Past this, rounding would decide how dependent columns share their weight, and not the penalty.
+DEPENDENT_CONDITION = 1e7
+
+
+def with_penalty(data: Factorization, ridge: float) -> Factorization | None:
+    """QR of the root with one more row per weight. None if the ridge is too slight to separate dependent columns."""
+    d = len(data.means)
+    penalty = np.diag(np.append(np.full(d, math.sqrt(ridge)), 0.0)).T
+    order = np.arange(d) if data.order is None else data.order
+    trapezoid = np.column_stack([data.root[:, order], data.target])
+    triangle = dtpqrt(len(trapezoid), min(16, d), penalty, trapezoid, overwrite_a=True)[0]
+    penalised = replace(data, root=triangle[:d, np.argsort(order)], target=triangle[:d, d], order=order)
+    if penalised.triangle.condition > DEPENDENT_CONDITION and len(find_dependence(data)[0].redundant):
+        return None
+    return penalised
+
+
+def solve_ridge(rows: Rows, penalised: Factorization, penalty: Penalty) -> tuple[float, Array] | None:
+    """The intercept and the weights, or None where they are too large for float64 to predict with."""
+    weights = np.empty(len(penalised.means))
+    weights[penalised.leading] = penalised.triangle.solve(penalised.target)
+    weights *= penalty.spreads > 0
+    unstable = (penalised.rounding / penalised.spreads).max() * penalised.triangle.inverse_norm > 1
+    if unstable or blurs(weights, penalised.rounding, penalised.y_spread):
+        return None
+    bias = penalised.y_mean - float(penalised.means @ weights)
+    return refined(penalised, penalty, bias, weights, rows.X, rows.y)[:2]

@@ -1,0 +1,51 @@
+"""Quicker ways to the closed form's answer, for ridge and for wide data. Each gives None where it is unsure."""
+
+import numpy as np
+
+from linreg_core.numerics.arrays import LARGE_CELLS, Array
+from linreg_core.numerics.factorization import by_cholesky, from_products
+from linreg_core.numerics.products import REFINABLE_CONDITION, cross_products, shifted_rows
+from linreg_core.numerics.rank import Rank, rank_from_copy, rank_from_factorization
+from linreg_core.numerics.refinement import Penalty
+from linreg_core.numerics.ridge import solve_ridge, with_penalty
+from linreg_core.numerics.wide import all_columns_dependent, row_products, solve_wide
+
+Answer = tuple[float, Array, Rank]
+
+
+def shortcut(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None:
+    (n, d), intercept, ridge = X.shape, bool(intercept), float(ridge)
+    answer = _by_rows(X, y, intercept, ridge) if n - intercept < d else None
+    if answer is None and ridge and d * d <= max(4 * X.size, LARGE_CELLS):  # this way needs a d×d matrix
+        return _by_columns(X, y, intercept, ridge)
+    return answer
+
+
+def _by_rows(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None:
+    data = row_products(X, intercept)
+    R = data and data.root(ridge)
+    solution = data and R and solve_wide(data, R, y, ridge)
+    if not data or not solution:
+        return None
+    if X.size >= LARGE_CELLS:
+        plain = data.root(0.0) if ridge else R
+        if plain and all_columns_dependent(data, plain):
+            return *solution, Rank((len(y), np.arange(X.shape[1])))
+    # Otherwise the rank takes a factorization, which for wide data is as large as a copy.
+    return *solution, rank_from_copy(X, y, intercept)
+
+
+def _by_columns(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None:
+    rows = shifted_rows(X, y, intercept)
+    products = cross_products(rows)
+    penalised = products and by_cholesky(rows, products, ridge, REFINABLE_CONDITION)
+    if products and penalised:
+        plain = from_products(rows, products) if X.size >= LARGE_CELLS else None
+        spreads = np.sqrt(products.covariance.diagonal())
+    else:
+        plain = from_products(rows, products)
+        penalised, spreads = with_penalty(plain, ridge), plain.spreads
+    solution = penalised and solve_ridge(rows, penalised, Penalty(ridge, spreads))
+    if not solution:
+        return None
+    return *solution, rank_from_factorization(plain) if plain else rank_from_copy(X, y, intercept)
