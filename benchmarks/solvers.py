@@ -23,7 +23,7 @@ def problem(rows: int, features: int, kind: str = "") -> tuple[Array, Array]:
     if kind == "uncentred":
         X = X * rng.uniform(0.5, 2, features) + rng.uniform(5, 10, features)
     elif kind == "one-hot":  # half of the columns are categories, each with all five of its levels
-        for first in range(0, features // 2, 5):
+        for first in range(0, min(features // 2, features - 4), 5):
             X[:, first : first + 5] = rng.integers(5, size=(rows, 1)) == np.arange(5)
     elif kind:
         X[:, 1] = X[:, 0] + {"correlated": 0.02, "near twins": 1e-8, "duplicate": 0}[kind] * X[:, 1]

@@ -13,7 +13,7 @@ LARGE_CELLS = 1_000_000  # from here a copy of the data, or one more pass over i
 
 def row_blocks(rows: int, columns: int, least: int = 2048) -> list[slice]:
     """Runs of rows that fit the processor's cache, so that no pass copies the whole data."""
-    size = min(8192, max(65_536 // max(columns, 2), least))
+    size = min(8192, max(131_072 // max(columns, 2), least))
     return [slice(first, min(first + size, rows)) for first in range(0, rows, size)]
 
 

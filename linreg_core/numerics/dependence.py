@@ -19,6 +19,8 @@ class Dependence:
 
     @property
     def involved(self) -> Indices:
+        if not len(self.redundant):
+            return self.redundant
         return np.union1d(self.redundant, self.basis[self.combinations.any(axis=1)])
 
 
@@ -40,12 +42,26 @@ def find_dependence(data: Factorization) -> tuple[Dependence, Factorization]:
     basis, redundant = order[:rank], order[rank:]
     leading = triangle[:rank, :rank]
     combinations = solve_triangular(leading, triangle[:rank, rank:])
-    # Rounding gives innocent columns a small share. It is dropped only where the combination holds without it.
-    uncertainty = column_lengths(solve_triangular(leading, np.eye(rank), trans="T"))
-    doubtful: Array = np.where(np.abs(combinations) < uncertainty[:, None] / 2, combinations, 0)
-    combinations -= doubtful * (column_lengths(leading @ doubtful) < 1)
+    _drop_innocent(combinations, leading, refit=data.rows > d)
 
     root = np.empty((rank, d))
     root[:, order] = np.hstack([leading, leading @ combinations]) * rounding[order]
-    reduced = replace(data, root=root, target=target[:rank], order=basis)
+    reduced = replace(data, root=root, target=np.asarray(target[:rank], float), order=basis)
     return Dependence(basis, redundant, combinations * rounding[redundant] / rounding[basis, None]), reduced
+
+
+def _drop_innocent(combinations: Array, leading: Array, refit: bool) -> None:
+    """Rounding gives innocent columns a small share. It is dropped only where the combination holds without it."""
+    uncertainty = column_lengths(solve_triangular(leading, np.eye(len(leading)), trans="T"))
+    doubtful: Array = np.where(np.abs(combinations) < uncertainty[:, None] / 2, combinations, 0)
+    gaps = leading @ doubtful
+    holds = column_lengths(gaps) < 1
+    combinations -= doubtful * holds
+    # Among very similar columns, the shares that stay may have to make up for the ones that go.
+    for j in np.flatnonzero(~holds & refit):
+        kept = doubtful[:, j] != combinations[:, j]
+        lengths = column_lengths(leading[:, kept])
+        extra = np.linalg.lstsq(leading[:, kept] / lengths, gaps[:, j])[0] / lengths
+        if np.linalg.norm(gaps[:, j] - leading[:, kept] @ extra) < 1:
+            combinations[:, j] -= doubtful[:, j]
+            combinations[kept, j] += extra

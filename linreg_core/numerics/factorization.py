@@ -61,17 +61,15 @@ class Factorization:
 
 
 def factorize(X: Array, y: Array, intercept: bool) -> Factorization:
+    """Cross-products where the conditioning allows, since they are several times quicker than QR."""
     rows = shifted_rows(X, y, bool(intercept))
-    return from_products(rows, cross_products(rows) if len(y) > X.shape[1] else None)
+    products = cross_products(rows) if len(y) > X.shape[1] else None
+    return (products and by_cholesky(rows, products, 0.0, CROSS_PRODUCT_CONDITION)) or carefully(rows, products)
 
 
-def from_products(rows: Rows, products: Products | None) -> Factorization:
-    """Cross-products where the conditioning allows, since they are several times quicker; else QR."""
-    if products is None:
-        return _by_qr(rows)
-    if quick := by_cholesky(rows, products, 0.0, CROSS_PRODUCT_CONDITION):
-        return quick
-    if rows.X.size >= SECOND_LOOK_CELLS and (found := second_look(rows, products)):
+def carefully(rows: Rows, products: Products | None) -> Factorization:
+    """For columns that may be dependent, or nearly so. It reads the rows again where it has to."""
+    if products and rows.X.size >= SECOND_LOOK_CELLS and (found := second_look(rows, products)):
         return _assemble(rows, products, *found)
     return _by_qr(rows)
 

@@ -27,7 +27,7 @@ class Rows:
         """Blocks of X − shift, each with two rows beside it: ones, and y − y_shift. The blocks share their memory."""
         blocks = row_blocks(*self.X.shape)
         sides = np.ones((2, blocks[0].stop))
-        room = workspace(1, *self.X[blocks[0]].shape, self.X)[0] if self.shift.any() else None
+        room = workspace(1, blocks[0].stop, len(self.shift), self.X)[0] if self.shift.any() else None
         for rows in blocks:
             size = rows.stop - rows.start
             np.subtract(self.y[rows], self.y_shift, out=sides[1, :size])
@@ -75,10 +75,8 @@ def cross_products(rows: Rows) -> Products | None:
     covariance /= n
     covariance -= np.outer(rest, rest)
     y_variance = of_sides[1] / n - y_rest**2
-    usable = squarable(np.append(covariance.diagonal(), y_variance))
     # A variance of 0 is right for a constant column, but it can also come from underflow.
-    if not usable.all() and not (
-        usable[-1] and all((rows.X[:, j] == rows.shift[j]).all() for j in np.where(~usable)[0])
-    ):
+    flat = np.flatnonzero(~squarable(covariance.diagonal()))
+    if not squarable(y_variance) or any((rows.X[:, j] != rows.shift[j]).any() for j in flat):
         return None
     return Products(covariance, with_sides[1] / n - rest * y_rest, y_variance**0.5, rest, y_rest)

@@ -18,6 +18,7 @@ from linreg_core.numerics.precise import (
     two_sum,
 )
 from linreg_core.numerics.summary import Summary
+from linreg_core.numerics.triangle import Triangle
 
 MOST_PASSES = 12
 
@@ -58,14 +59,14 @@ def refined(
 
     # These units bring every column of [1, X, y] within ±1.
     n, R, basis = len(y), data.triangle, data.leading
-    reach = np.abs(np.append(data.means, data.y_mean)) + np.append(penalty.spreads, data.y_spread) * math.sqrt(n)
-    units = power_of_two_above(np.append(0.5, reach))
+    reach = np.abs(data.means) + penalty.spreads * math.sqrt(n)
+    units = power_of_two_above(np.concatenate([[0.5], reach, [abs(data.y_mean) + data.y_spread * math.sqrt(n)]]))
     y_unit, means, varies = float(units[-1]), data.means[basis], penalty.spreads[basis] > 0
     high = np.concatenate([[bias / y_unit], weights / y_unit, [-1]])
     low, step = np.zeros_like(high), np.zeros_like(high)
     for _ in range(MOST_PASSES):
         terms, squares = _sums(X, y, units, high, low, plan.slices)
-        level = float(sum(terms)[0]) / n * data.intercept
+        level = float(sum(term[0] for term in terms)) / n * data.intercept
         terms = [term[1:] for term in terms]
         if penalty.ridge:
             terms += penalty_terms(n, penalty.ridge, high[1:-1], low[1:-1])
@@ -85,7 +86,7 @@ def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, ce
     R, basis, n = data.triangle, data.leading, data.rows
     y_spread, means, condition = data.y_spread or 1.0, data.means[basis], R.condition
     offset = float(np.hypot.reduce(means / R.lengths, initial=1.0))
-    unexplained = math.sqrt(max(1 - float(np.sum((data.target / y_spread) ** 2)), 0.0))
+    unexplained = math.sqrt(max(1 - (float(np.hypot.reduce(data.target, initial=0.0)) / y_spread) ** 2, 0.0))
     rmse, small = data.y_spread * unexplained, cells <= SMALL_CELLS
     wanted = 1e-13 if cells >= LARGE_CELLS else 1e-14  # the estimates are rough, and on less data caution is cheap
 
@@ -99,8 +100,7 @@ def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, ce
         return Plan(0, 0.0, rmse)
 
     # How far may the predictions be off before some coefficient loses a wanted digit?
-    bias_magnification = float(np.hypot.reduce(R.solve(means, transposed=True), initial=1.0)) / offset
-    allowed = wanted * min(float((sizes / np.append(R.magnifications, bias_magnification)).min()), 1)
+    allowed = wanted * min(float((sizes / _magnifications(R, means / offset)).min()), 1)
 
     # A pass in float64 rounds the residuals, and then their products with the columns. Rounding in
     # separate rows averages out, except in the part of the gradient that balances the penalty.
@@ -116,6 +116,13 @@ def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, ce
     return Plan(slices, y_spread * allowed / 50 / min(left, 1.0), rmse)
 
 
+def _magnifications(R: Triangle, means: Array) -> Array | float:
+    """How far each weight, and then the intercept, moves with an error in the predictions."""
+    if R.inverse_norm < 3:
+        return R.inverse_norm  # this bounds them all
+    return np.append(R.magnifications, np.hypot.reduce(R.solve(means, transposed=True), initial=1.0))
+
+
 def _sums(X: Array, y: Array, units: Array, high: Array, low: Array, slices: int) -> tuple[list[Array], float]:
     """Terms that add up to [1, X]ᵀr, and rᵀr, for the residuals r = [1, X, y/y's unit] @ (high + low)."""
     if slices == 1:
@@ -124,21 +131,22 @@ def _sums(X: Array, y: Array, units: Array, high: Array, low: Array, slices: int
     room = workspace(slices, blocks[0].stop, len(units), X)
     scale = np.append(units[:-1], 1)
     high, low, inverses = high * scale, low * scale, 1 / units[1:-1, None]
-    total, rest, squares = np.zeros(len(units)), np.zeros(len(units)), 0.0
+    sums: list[Array] = []
+    squares = 0.0
     for rows in blocks:
         A = room[:, : rows.stop - rows.start]
         A[-1, :, 0], A[-1, :, -1] = 1, y[rows] / units[-1]
         np.multiply(X[rows].T, inverses, out=A[-1, :, 1:-1].T)
         residuals, lost = product(cut(A, 1.0), high, low)
-        total, rest = add_up([total, *product_terms(A.transpose(0, 2, 1), residuals, lost)], rest)
+        sums = list(add_up(product_terms(A.transpose(0, 2, 1), residuals, lost) + sums[:1], *sums[1:]))
         squares += float(residuals @ residuals)
-    return [(total * scale)[:-1], (rest * scale)[:-1]], squares
+    return [(part * scale)[:-1] for part in sums], squares
 
 
 def _plain_sums(X: Array, y: Array, parameters: Array, y_unit: float) -> tuple[list[Array], float]:
     """The same in float64, which needs no copy of the rows."""
     total, squares = np.zeros(len(parameters) - 1), 0.0
-    for rows in row_blocks(*X.shape, least=64):
+    for rows in row_blocks(len(y), X.shape[1], least=64):
         residuals = X[rows] @ parameters[1:-1] + (parameters[0] - y[rows] / y_unit)
         total += np.append(residuals.sum(), residuals @ X[rows])
         squares += float(residuals @ residuals)

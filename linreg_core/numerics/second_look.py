@@ -10,7 +10,7 @@ from scipy.linalg.lapack import dpstrf
 
 from linreg_core.numerics.arrays import Array, Indices, rounding_of
 from linreg_core.numerics.products import CROSS_PRODUCT_CONDITION, Products, Rows
-from linreg_core.numerics.triangle import Triangle
+from linreg_core.numerics.triangle import Triangle, probes
 
 DOUBTFUL_SHARE = 3e-3  # a column is in doubt when the others leave less than this share of its spread
 
@@ -22,18 +22,21 @@ def second_look(rows: Rows, products: Products) -> tuple[Array, Array, Indices] 
     top, order = _pivoted_cholesky(products.covariance, DOUBTFUL_SHARE * np.where(spreads > 0, spreads, 1))
     clear, doubtful = np.split(order, [len(top)])
     R = Triangle(top[:, : len(top)], spreads[clear])
-    if not len(clear) or not len(doubtful) or R.condition > CROSS_PRODUCT_CONDITION:
+    if not len(clear) or R.condition > CROSS_PRODUCT_CONDITION:
         return None
+    target = R.solve(products.with_y[clear], transposed=True)
+    if not len(doubtful):
+        return top[:, np.argsort(order)], target, order
 
     recipes = np.zeros((len(doubtful), d))
     recipes[:, clear] = -solve_triangular(R.matrix, top[:, len(top) :], check_finite=False).T
     recipes[np.arange(len(doubtful)), doubtful] = 1
-    among, with_columns, with_y = _leftover_products(rows, products, recipes)
+    noise = rounding_of(np.zeros(d), spreads, n)[doubtful] / 4
+    among, with_columns, with_y = _leftover_products(rows, products, recipes, noise)
 
     # The recipes were rounded, so the clear columns still explain a little of the leftovers.
     missed = solve_triangular(R.matrix, with_columns[:, clear].T, trans="T", check_finite=False)
     resolution = np.sqrt(np.abs(among.diagonal())) / CROSS_PRODUCT_CONDITION
-    noise = rounding_of(np.zeros(d), spreads, n)[doubtful] / 4
     bottom, inner = _pivoted_cholesky(among - missed.T @ missed, np.maximum(resolution, noise))
     if (resolution > noise)[inner[len(bottom) :]].any():
         return None
@@ -42,7 +45,6 @@ def second_look(rows: Rows, products: Products) -> tuple[Array, Array, Indices] 
     root[: len(top), order] = top
     root[: len(top), doubtful] += missed
     root[len(top) :, doubtful[inner]] = bottom
-    target = R.solve(products.with_y[clear], transposed=True)
     unexplained = (with_y - target @ missed)[inner[: len(bottom)]]
     target = np.append(target, Triangle(bottom[:, : len(bottom)]).solve(unexplained, transposed=True))
     return root, target, np.append(clear, doubtful[inner])
@@ -56,15 +58,23 @@ def _pivoted_cholesky(covariance: Array, least: Array) -> tuple[Array, Indices]:
         return np.zeros((0, len(least))), np.arange(len(least))
     root, pivots, rank, _ = dpstrf(scaled.T, tol=1.0, overwrite_a=True)
     order = pivots.astype(np.intp) - 1
-    return np.tril(root[:rank].T).T * least[order], order
+    root = root[:rank] * least[order]
+    for row in range(1, rank):  # LAPACK leaves the lower half as it was
+        root[row:, row - 1] = 0
+    return root, order
 
 
-def _leftover_products(rows: Rows, products: Products, recipes: Array) -> tuple[Array, Array, Array]:
+def _leftover_products(rows: Rows, products: Products, recipes: Array, noise: Array) -> tuple[Array, Array, Array]:
     """The covariances of the leftovers Z·recipesᵀ: with each other, with the columns, and with y."""
     n, count = len(rows.y), len(recipes)
     among, with_columns, with_sides = np.zeros((count, count)), np.zeros(recipes.shape), np.zeros((count, 2))
     expected = recipes @ products.rest
+    # Exact combinations leave only rounding, which counts as 0. Two uneven mixtures test them all at once.
+    shares = np.copysign(1 + np.abs(probes(count)) / 2, probes(count))[: min(count, 2)] / noise
+    mixtures, expected_mixtures = shares @ recipes, shares @ expected
     for Z, sides in rows.shifted():
+        if all(np.mean((Z @ mixture - mean) ** 2) <= 4 for mixture, mean in zip(mixtures, expected_mixtures, strict=True)):
+            continue
         leftovers = recipes @ Z.T
         leftovers -= expected[:, None]
         among += leftovers @ leftovers.T

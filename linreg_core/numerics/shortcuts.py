@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_core.numerics.arrays import LARGE_CELLS, Array
-from linreg_core.numerics.factorization import by_cholesky, from_products
+from linreg_core.numerics.factorization import by_cholesky, carefully
 from linreg_core.numerics.products import REFINABLE_CONDITION, cross_products, shifted_rows
 from linreg_core.numerics.rank import Rank, rank_from_copy, rank_from_factorization
 from linreg_core.numerics.refinement import Penalty
@@ -27,7 +27,7 @@ def _by_rows(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None
     solution = data and R and solve_wide(data, R, y, ridge)
     if not data or not solution:
         return None
-    if X.size >= LARGE_CELLS:
+    if X.size >= LARGE_CELLS or X.shape[1] > 20 * len(y):  # then this check costs less than a copy
         plain = data.root(0.0) if ridge else R
         if plain and all_columns_dependent(data, plain):
             return *solution, Rank((len(y), np.arange(X.shape[1])))
@@ -40,10 +40,10 @@ def _by_columns(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | N
     products = cross_products(rows)
     penalised = products and by_cholesky(rows, products, ridge, REFINABLE_CONDITION)
     if products and penalised:
-        plain = from_products(rows, products) if X.size >= LARGE_CELLS else None
+        plain = carefully(rows, products) if X.size >= LARGE_CELLS else None
         spreads = np.sqrt(products.covariance.diagonal())
     else:
-        plain = from_products(rows, products)
+        plain = carefully(rows, products)
         penalised, spreads = with_penalty(plain, ridge), plain.spreads
     solution = penalised and solve_ridge(rows, penalised, Penalty(ridge, spreads))
     if not solution:

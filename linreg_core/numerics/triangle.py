@@ -72,4 +72,5 @@ def cholesky(products: Array, ridge: float, most_condition: float) -> Triangle |
 
 def qr_triangle(matrix: Array) -> Array:
     """The R of matrix = QR, by LAPACK's recursive method, which is the quickest. It may overwrite the matrix."""
-    return np.triu(dgeqrt(min(32, *matrix.shape), matrix, overwrite_a=True)[0][: matrix.shape[1]])
+    packed: Array = dgeqrt(min(32, *matrix.shape), matrix, overwrite_a=True)[0]
+    return np.triu(packed[: matrix.shape[1]])

@@ -23,7 +23,7 @@ from linreg_core.numerics.precise import (
 from linreg_core.numerics.products import REFINABLE_CONDITION
 from linreg_core.numerics.refinement import MOST_PASSES
 from linreg_core.numerics.shrinkage import blurs
-from linreg_core.numerics.triangle import Triangle, cholesky, probes
+from linreg_core.numerics.triangle import Triangle, cholesky, probes, qr_triangle
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,24 @@ class RowProducts:
 
     def root(self, ridge: float) -> Triangle | None:
         """None unless the rows, helped by the ridge, stand far further apart than rounding could move them."""
-        R = cholesky(self.products, len(self.X) * ridge, REFINABLE_CONDITION)
-        noise = math.sqrt(len(self.X)) * float(np.linalg.norm(self.rounding[self.spreads > 0]))
+        n, varies = len(self.X), self.spreads > 0
+        R = cholesky(self.products, n * ridge, REFINABLE_CONDITION)
+        # One column in far larger units makes all the rows look alike. QR can still tell them apart.
+        unevenness = self.spreads.max() / self.spreads[varies].min()
+        if R is None and unevenness > 100:
+            R = self._root_by_qr(ridge)
+            if R.condition > REFINABLE_CONDITION * unevenness:
+                return None
+        noise = math.sqrt(n) * float(np.linalg.norm(self.rounding[varies]))
         return R if R and 10 * noise * R.inverse_norm < R.lengths.min() else None
+
+    def _root_by_qr(self, ridge: float) -> Triangle:
+        n, d = self.X.shape
+        constant = self.intercept * np.linalg.norm(self.spreads) / math.sqrt(n)
+        triangle = np.vstack([np.full(n, constant), math.sqrt(n * ridge) * np.eye(n)])
+        for columns in row_blocks(d, n):
+            triangle = qr_triangle(np.hstack([triangle.T, self.X[:, columns] - self.means[columns]]).T)
+        return Triangle(triangle)
 
     def centred(self, values: Array) -> Array:
         return values - values.sum() / len(values) if self.intercept else values
@@ -55,8 +70,10 @@ def row_products(X: Array, intercept: bool) -> RowProducts | None:
     n, d = X.shape
     shift = X[0] * intercept  # any row is near enough to the mean to keep offsets from cancelling
     products, rest, variances = np.zeros((n, n)), np.zeros(d), np.empty(d)
-    for columns in row_blocks(d, n):
-        Z = X[:, columns] - shift[columns]
+    blocks = row_blocks(d, n, least=1024)
+    room = workspace(1, blocks[0].stop, n, X.T)[0].T
+    for columns in blocks:
+        Z = np.subtract(X[:, columns], shift[columns], out=room[:, : columns.stop - columns.start])
         products += Z @ Z.T
         rest[columns] = np.full(n, intercept / n) @ Z
         variances[columns] = np.einsum("ij,ij->j", Z, Z) / n - rest[columns] ** 2
@@ -81,7 +98,7 @@ def solve_wide(data: RowProducts, R: Triangle, y: Array, ridge: float) -> tuple[
     offset = 1 + float(np.max(np.abs(data.means[varies]) / data.spreads[varies]))
     # The smallest of d weights is about d times smaller than the others, so it needs that much more precision.
     slices = max(slices_for(EPSILON * condition**2 * offset * math.sqrt(n) * d / 1e-13), 2 + (n * d <= SMALL_CELLS))
-    left = min(100 * EPSILON * condition * (condition + offset), 1.0)
+    left = min(100 * EPSILON * (condition * offset + min(condition, REFINABLE_CONDITION) ** 2), 1.0)  # of each error
     units = power_of_two_above(np.abs(data.means) + data.spreads * math.sqrt(n))
 
     high, low = data.mix(R, data.centred(y)), np.zeros(n)
@@ -93,12 +110,12 @@ def solve_wide(data: RowProducts, R: Triangle, y: Array, ridge: float) -> tuple[
         bias = float(misses[0]) * data.intercept
         misses = misses - bias + lost
         step = data.mix(R, misses)
-        change = step @ data.X
-        weights = (weights + change) * varies
-        bias += (float(misses.sum()) / n - float(data.means @ (change * varies))) * data.intercept
+        change = step @ data.X * varies
+        weights = weights * varies + change
+        bias += (float(misses.sum()) / n - float(data.means @ change)) * data.intercept
         high, low = two_sum(high, low + step)
-        sizes = np.abs(weights[varies]) / data.spreads[varies]
-        if left * np.abs(step).sum() <= 1e-14 * max(sizes.min(), EPSILON * np.abs(high).sum()):
+        doubt = left * np.abs(change).max() + EPSILON * np.abs(step).sum() * units
+        if (doubt <= 1e-14 * (np.abs(weights) + EPSILON * np.abs(weights).max()))[varies].all():
             return None if blurs(weights, data.rounding, float(np.std(y))) else (bias * y_unit, weights * y_unit)
     return None
 
