@@ -40,7 +40,7 @@ def find_dependence(data: Factorization) -> tuple[Dependence, Factorization]:
     order = pivots.astype(np.intp)
     rank = int((np.abs(triangle.diagonal()) > 1).sum())
     basis, redundant = order[:rank], order[rank:]
-    leading = triangle[:rank, :rank]
+    leading = np.asarray(triangle[:rank, :rank], float)
     combinations = solve_triangular(leading, triangle[:rank, rank:])
     _drop_innocent(combinations, leading, refit=data.rows > d)
 

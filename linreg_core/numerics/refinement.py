@@ -107,9 +107,11 @@ def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, ce
     in_residuals = float(np.hypot.reduce(sizes)) * offset + abs(data.y_mean) / y_spread
     in_products = 8 * R.inverse_norm * offset * max(unexplained, 1e-7)
     in_balance = 8 * R.inverse_norm * float(np.hypot.reduce(penalty.ridge / R.lengths * weights[basis], initial=0.0))
-    error = EPSILON * ((in_residuals + in_products) / math.sqrt(n) + in_balance / y_spread)
-    slices = slices_for(8 * math.sqrt(n) * error / allowed)
-    slices = max(slices, 3) if small else 1 if error < allowed else slices
+    error = EPSILON * (in_residuals + in_products) / math.sqrt(n)
+    if error + EPSILON * in_balance / y_spread < allowed and not small:
+        slices = 1
+    else:
+        slices = max(slices_for(8 * math.sqrt(n) * error / allowed), 3 if small else 2)
 
     # The factorization is slightly wrong too, so each step leaves this share of the error behind.
     left = 100 * EPSILON * (condition * offset + min(condition, data.squared_up_to) ** 2)

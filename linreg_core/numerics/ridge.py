@@ -11,10 +11,11 @@ from linreg_core.numerics.dependence import find_dependence
 from linreg_core.numerics.factorization import Factorization
 from linreg_core.numerics.products import Rows
 from linreg_core.numerics.refinement import Penalty, refined
-from linreg_core.numerics.shrinkage import blurs
 
 # Past this, rounding would decide how dependent columns share their weight, and not the penalty.
 DEPENDENT_CONDITION = 1e7
+# Rounding may be this share of what separates the columns, and the exact weights still predict well.
+MOST_DOUBT = 0.05
 
 
 def with_penalty(data: Factorization, ridge: float) -> Factorization | None:
@@ -31,12 +32,11 @@ def with_penalty(data: Factorization, ridge: float) -> Factorization | None:
 
 
 def solve_ridge(rows: Rows, penalised: Factorization, penalty: Penalty) -> tuple[float, Array] | None:
-    """The intercept and the weights, or None where they are too large for float64 to predict with."""
+    """The intercept and the weights, or None where rounding could be all that tells the columns apart."""
+    if (penalised.rounding / penalised.spreads).max() * penalised.triangle.inverse_norm > MOST_DOUBT:
+        return None
     weights = np.empty(len(penalised.means))
     weights[penalised.leading] = penalised.triangle.solve(penalised.target)
-    weights *= penalty.spreads > 0
-    unstable = (penalised.rounding / penalised.spreads).max() * penalised.triangle.inverse_norm > 1
-    if unstable or blurs(weights, penalised.rounding, penalised.y_spread):
-        return None
+    weights *= penalty.spreads > 0  # a constant column gets exactly none
     bias = penalised.y_mean - float(penalised.means @ weights)
     return refined(penalised, penalty, bias, weights, rows.X, rows.y)[:2]

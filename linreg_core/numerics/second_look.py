@@ -73,7 +73,9 @@ def _leftover_products(rows: Rows, products: Products, recipes: Array, noise: Ar
     shares = np.copysign(1 + np.abs(probes(count)) / 2, probes(count))[: min(count, 2)] / noise
     mixtures, expected_mixtures = shares @ recipes, shares @ expected
     for Z, sides in rows.shifted():
-        if all(np.mean((Z @ mixture - mean) ** 2) <= 4 for mixture, mean in zip(mixtures, expected_mixtures, strict=True)):
+        if all(
+            np.mean((Z @ mixture - mean) ** 2) <= 4 for mixture, mean in zip(mixtures, expected_mixtures, strict=True)
+        ):
             continue
         leftovers = recipes @ Z.T
         leftovers -= expected[:, None]

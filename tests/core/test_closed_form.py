@@ -1,3 +1,4 @@
+import pickle
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 
 from linreg_core import fit_closed_form, fit_gradient_descent, mse, r_squared, rmse
 from linreg_core.closed_form import least_squares
+from linreg_core.numerics.triangle import Triangle
 from tests.references import (
     ROOT,
     SHARED_DATA,
@@ -22,9 +24,11 @@ from tests.references import (
     parameters,
     random_problem,
     three_features,
+    with_ones,
 )
 
 NIST = ["Filip", "Longley", "NoInt1", "NoInt2", "Norris", "Pontius", *(f"Wampler{i}" for i in range(1, 6))]
+HARD = ["timestamps", "microseconds", "mixed units", "extreme units", "cousins", "twins", "close twins", "years cubed"]
 
 
 @pytest.mark.skipif(not (SHARED_DATA / "nist").is_dir(), reason="NIST's files are not beside the checkout")
@@ -58,10 +62,7 @@ def hard_input(kind, rows):
 
 
 @pytest.mark.parametrize("rows", [30, 900, 20_000])
-@pytest.mark.parametrize(
-    "kind",
-    ["timestamps", "microseconds", "mixed units", "extreme units", "cousins", "twins", "close twins", "years cubed"],
-)
+@pytest.mark.parametrize("kind", HARD)
 def test_hard_input_matches_exact_arithmetic(kind, rows):
     X, y = hard_input(kind, rows)
     fit = fit_closed_form(X, y)
@@ -184,13 +185,15 @@ def test_bad_input_names_its_cause(solver, X, y, cause):
         solver(X, y)
 
 
+@pytest.mark.parametrize("shape", [(400_000, 10), (200, 20_000)])
+@pytest.mark.parametrize("ridge", [0, 0.1])
 @pytest.mark.parametrize("twins", [False, True])
-def test_large_input_is_neither_copied_nor_changed(twins):
-    X, y = random_problem(0, 400_000, 10)
+def test_large_input_is_neither_copied_nor_changed(twins, ridge, shape):
+    X, y = random_problem(0, *shape)
     X[:, 1] = X[:, 0] + (1e-8 if twins else 1) * X[:, 1]
     X.flags.writeable = y.flags.writeable = False
     tracemalloc.start()
-    fit_closed_form(X, y)
+    assert fit_closed_form(X, y, ridge=ridge).rank == min(len(X), X.shape[1] + 1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 4
@@ -234,3 +237,98 @@ def test_weights_for_all_but_dependent_powers_really_fit_the_rows(ridge, interce
     squared = X[:, :2]  # a simpler model that this one contains
     simpler = mse(y, fit_closed_form(squared, y, intercept=intercept, ridge=ridge).predict(squared))
     assert mse(y, fit_closed_form(X, y, intercept=intercept, ridge=ridge).predict(X)) < 1.05 * simpler
+
+
+def exact_ridge(X, y, price, intercept=True):
+    """Ridge with n·ridge = price², as exact least squares with one more row per weight."""
+    d = X.shape[1]
+    design = np.vstack([with_ones(X), price * np.eye(d + 1)[1:]])[:, not intercept :]
+    return exact_least_squares(design, np.pad(y, (0, d)), intercept=False)
+
+
+def ridge_digits(X, y, exponent, intercept=True):
+    rows = len(y)
+    fit = fit_closed_form(X, y, ridge=rows * 4.0**exponent, intercept=intercept)  # exact in float64, as is the price
+    return correct_digits(parameters(fit)[not intercept :], exact_ridge(X, y, rows * 2.0**exponent, intercept))
+
+
+@pytest.mark.parametrize("exponent", [-35, -10, 3])
+@pytest.mark.parametrize("rows", [30, 900])
+@pytest.mark.parametrize("kind", sorted(set(HARD) - {"extreme units"}))
+def test_ridge_on_hard_input_matches_exact_arithmetic(kind, rows, exponent):
+    assert ridge_digits(*hard_input(kind, rows), exponent) >= 12.5
+
+
+def with_categories(seed, rows, features):
+    """The first three columns are all the levels of one category."""
+    X, y = random_problem(seed, rows, features)
+    X[:, :3] = np.arange(rows)[:, None] % 3 == np.arange(3)
+    return X, y + X[:, :3] @ [1, 2, -4]
+
+
+@pytest.mark.parametrize("exponent", [-22, -9])
+@pytest.mark.parametrize("gap", [0, 1e-9, 1e-4])
+def test_ridge_on_many_rows_with_categories_and_twins_matches_exact_arithmetic(gap, exponent):
+    X, y = with_categories(0, 9000, 6)
+    X[:, 5] = X[:, 4] + gap * X[:, 5]
+    assert ridge_digits(X, y, exponent) >= 12.5
+
+
+@given(st.integers(0, 999), st.integers(2, 8), st.sampled_from([0, 600, 3e7]), st.integers(-10, 3), st.booleans())
+def test_wide_ridge_matches_exact_arithmetic(seed, rows, seconds, exponent, intercept):
+    X, y = random_problem(seed, rows, 10)
+    if seconds:
+        X[:, 0] = 1.7e9 + np.random.default_rng(seed).uniform(0, seconds, rows)
+    assert ridge_digits(X, y, exponent, intercept) >= 12.5
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("ridge", [0, 1e-3])
+@pytest.mark.parametrize("shape", [(40, 4000), (120, 120), (121, 120), (3000, 60)])
+@pytest.mark.parametrize("repeats", [False, True])
+def test_every_shape_matches_the_singular_value_decomposition(repeats, shape, ridge, order):
+    X, y = with_categories(1, *shape)
+    if repeats:
+        X[-1], X[:, -1], X[:, -2] = X[0], X[:, 5], 0.1
+    fit = fit_closed_form(np.asarray(X, order=order), y, ridge=ridge)
+    reference = (Ridge(alpha=len(y) * ridge, solver="svd") if ridge else LinearRegression(tol=1e-11)).fit(X, y)
+    assert_allclose(parameters(fit), np.append(reference.intercept_, reference.coef_), atol=1e-9)
+    assert fit.rank == np.linalg.matrix_rank(with_ones(X))
+
+
+@pytest.mark.parametrize("rows", [40, 200_000])
+@pytest.mark.parametrize(("gap", "rank", "twins"), [(0, 5, ("x5", "x6")), (1e-9, 6, ())])
+def test_ridge_reports_the_data_as_it_was_when_fitted(gap, rank, twins, rows):
+    X, y = with_categories(2, rows, 6)
+    X[:, 5] = X[:, 4] + gap * X[:, 5]
+    fit = fit_closed_form(X, y, ridge=0.1)
+    X[:] = y[:] = 0
+    for result in (pickle.loads(pickle.dumps(fit)), fit):
+        assert (result.rank, result.dependent) == (rank, ("x1", "x2", "x3", *twins))
+
+
+@pytest.mark.parametrize("ridge", [0, 0.1])
+@pytest.mark.parametrize("features", [12, 400])
+def test_a_wide_column_that_nothing_can_replace_is_not_dependent(features, ridge):
+    X, y = random_problem(0, 6, features)
+    assert len(fit_closed_form(X, y, ridge=ridge).dependent) == features
+    X[1, 1:] = X[0, 1:]  # now only the first column tells these two rows apart
+    fit = fit_closed_form(X, y, ridge=ridge)
+    assert (fit.rank, fit.dependent) == (6, tuple(f"x{j}" for j in range(2, features + 1)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("multiple", [1, 3])
+def test_a_repeated_power_does_not_implicate_the_other_powers(multiple, seed):
+    X, y = random_problem(seed, 10_000, 6)
+    X[:, :3] = np.random.default_rng(seed).uniform(1950, 2020, (len(y), 1)) ** [1, 2, 3]
+    X[:, 5] = multiple * X[:, 0]
+    assert fit_closed_form(X, y).dependent == ("x1", "x6")
+
+
+@given(st.integers(0, 999), st.integers(2, 80), st.integers(0, 12))
+def test_the_estimated_condition_number_is_near_the_true_one(seed, features, closeness):
+    X, _ = random_problem(seed, features + 5, features)
+    X[:, 1] = X[:, 0] + 10.0**-closeness * X[:, 1]
+    true = np.linalg.cond(X / np.linalg.norm(X, axis=0))
+    assert true / 5 < Triangle(np.linalg.qr(X, mode="r")).condition < true * 1.05
