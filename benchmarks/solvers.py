@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 from sklearn.linear_model import LinearRegression, Ridge
+from threadpoolctl import threadpool_limits
 
 from benchmarks.report import best_seconds, figure, ratio
 from linreg_core import fit_closed_form, fit_gradient_descent
@@ -97,7 +98,8 @@ def main() -> None:
         closed_form(rows, features)
     closed_form(1_000_000, 10, "correlated")
     closed_form(20_000, 200, "correlated")
-    every_shape()
+    with threadpool_limits(1):  # as on the page; threads that wait for a busy core would drown the differences
+        every_shape()
     descent(1_000_000, 10, 100)
     descent(200, 1, 1 / 3)
     usual, large = problem(1_000_000, 10), problem(10_000_000, 10)

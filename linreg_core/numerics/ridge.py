@@ -33,7 +33,7 @@ def with_penalty(data: Factorization, ridge: float) -> Factorization | None:
 
 def solve_ridge(rows: Rows, penalised: Factorization, penalty: Penalty) -> tuple[float, Array] | None:
     """The intercept and the weights, or None where rounding could be all that tells the columns apart."""
-    if (penalised.rounding / penalised.spreads).max() * penalised.triangle.inverse_norm > MOST_DOUBT:
+    if (penalised.rounding > penalised.spreads * (MOST_DOUBT / penalised.triangle.inverse_norm)).any():
         return None
     weights = np.empty(len(penalised.means))
     weights[penalised.leading] = penalised.triangle.solve(penalised.target)

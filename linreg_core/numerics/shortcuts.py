@@ -15,6 +15,8 @@ Answer = tuple[float, Array, Rank]
 
 def shortcut(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None:
     (n, d), intercept, ridge = X.shape, bool(intercept), float(ridge)
+    if ridge and not 1e-100 < ridge < 1e100:  # products with it could overflow or underflow
+        return None
     answer = _by_rows(X, y, intercept, ridge) if n - intercept < d else None
     if answer is None and ridge and d * d <= max(4 * X.size, LARGE_CELLS):  # this way needs a d×d matrix
         return _by_columns(X, y, intercept, ridge)

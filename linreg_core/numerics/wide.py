@@ -9,17 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_core.numerics import precise
 from linreg_core.numerics.arrays import EPSILON, SMALL_CELLS, Array, rounding_of, row_blocks, squarable, workspace
-from linreg_core.numerics.precise import (
-    add_up,
-    cut,
-    penalty_terms,
-    power_of_two_above,
-    product,
-    product_terms,
-    slices_for,
-    two_sum,
-)
 from linreg_core.numerics.products import REFINABLE_CONDITION
 from linreg_core.numerics.refinement import MOST_PASSES
 from linreg_core.numerics.shrinkage import blurs
@@ -92,28 +83,30 @@ def row_products(X: Array, intercept: bool) -> RowProducts | None:
 def solve_wide(data: RowProducts, R: Triangle, y: Array, ridge: float) -> tuple[float, Array] | None:
     """The intercept and the weights, refined. None where they are too large for float64 to predict with."""
     (n, d), varies = data.X.shape, data.spreads > 0
-    y_unit = float(power_of_two_above(np.abs(y).max()))
+    y_unit = float(precise.power_of_two_above(np.abs(y).max()))
     y = y / y_unit
     condition = R.condition * float(R.lengths.max() / R.lengths.min())
     offset = 1 + float(np.max(np.abs(data.means[varies]) / data.spreads[varies]))
     # The smallest of d weights is about d times smaller than the others, so it needs that much more precision.
-    slices = max(slices_for(EPSILON * condition**2 * offset * math.sqrt(n) * d / 1e-13), 2 + (n * d <= SMALL_CELLS))
+    slices = max(
+        precise.slices_for(EPSILON * condition**2 * offset * math.sqrt(n) * d / 1e-13), 2 + (n * d <= SMALL_CELLS)
+    )
     left = min(100 * EPSILON * (condition * offset + min(condition, REFINABLE_CONDITION) ** 2), 1.0)  # of each error
-    units = power_of_two_above(np.abs(data.means) + data.spreads * math.sqrt(n))
+    units = precise.power_of_two_above(np.abs(data.means) + data.spreads * math.sqrt(n))
 
     high, low = data.mix(R, data.centred(y)), np.zeros(n)
     for _ in range(MOST_PASSES):
         if data.intercept:
             low -= math.fsum(high.tolist() + low.tolist()) / n  # when a adds up to 0, Xᵀa is Zᵀa
         weights, fitted = _mix_and_predict(data.X, units, high, low, slices)
-        misses, lost = add_up([y, *(-term for term in fitted + penalty_terms(n, ridge, high, low))])
+        misses, lost = precise.add_up([y, *(-term for term in fitted + precise.penalty_terms(n, ridge, high, low))])
         bias = float(misses[0]) * data.intercept
         misses = misses - bias + lost
         step = data.mix(R, misses)
         change = step @ data.X * varies
         weights = weights * varies + change
         bias += (float(misses.sum()) / n - float(data.means @ change)) * data.intercept
-        high, low = two_sum(high, low + step)
+        high, low = precise.two_sum(high, low + step)
         doubt = left * np.abs(change).max() + EPSILON * np.abs(step).sum() * units
         if (doubt <= 1e-14 * (np.abs(weights) + EPSILON * np.abs(weights).max()))[varies].all():
             return None if blurs(weights, data.rounding, float(np.std(y))) else (bias * y_unit, weights * y_unit)
@@ -129,9 +122,11 @@ def _mix_and_predict(X: Array, units: Array, high: Array, low: Array, slices: in
     for columns in blocks:
         A, unit = room[:, : columns.stop - columns.start], units[columns]
         np.multiply(X[:, columns], 1 / unit, out=A[-1].T)
-        mixed, lost = product(cut(A, 1.0), high, low)
+        mixed, lost = precise.product(precise.cut(A, 1.0), high, low)
         weights[columns] = (mixed + lost) * unit
-        total, rest = add_up([total, *product_terms(A.transpose(0, 2, 1), mixed * unit**2, lost * unit**2)], rest)
+        total, rest = precise.add_up(
+            [total, *precise.product_terms(A.transpose(0, 2, 1), mixed * unit**2, lost * unit**2)], rest
+        )
     return weights, [total, rest]
 
 

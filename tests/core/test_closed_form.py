@@ -332,3 +332,10 @@ def test_the_estimated_condition_number_is_near_the_true_one(seed, features, clo
     X[:, 1] = X[:, 0] + 10.0**-closeness * X[:, 1]
     true = np.linalg.cond(X / np.linalg.norm(X, axis=0))
     assert true / 5 < Triangle(np.linalg.qr(X, mode="r")).condition < true * 1.05
+
+
+@pytest.mark.parametrize("rows", [3, 30])
+def test_the_smallest_and_largest_ridges_reach_their_limits(rows):
+    X, y = random_problem(0, rows, 8)
+    assert_allclose(fit_closed_form(X, y, ridge=5e-324).coef, fit_closed_form(X, y).coef, rtol=1e-10)
+    assert_allclose(fit_closed_form(X, y, ridge=1.7e308).predict(X), y.mean())
