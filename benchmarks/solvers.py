@@ -15,7 +15,7 @@ from linreg_core.numerics.arrays import Array
 
 TALL = ((1_000_000, 10), (30_000, 150), (20_000, 200))
 OTHER_SHAPES = ((5000, 50), (2000, 500), (500, 500), (50, 200), (72, 7000), (300, 5000))
-KINDS = ("", "uncentred", "one-hot", "duplicate", "near twins")
+KINDS = ("", "uncentred", "one-hot", "duplicate", "near twins", "repeated row", "timestamps")
 
 
 def problem(rows: int, features: int, kind: str = "") -> tuple[Array, Array]:
@@ -26,6 +26,11 @@ def problem(rows: int, features: int, kind: str = "") -> tuple[Array, Array]:
     elif kind == "one-hot":  # half of the columns are categories, each with all five of its levels
         for first in range(0, min(features // 2, features - 4), 5):
             X[:, first : first + 5] = rng.integers(5, size=(rows, 1)) == np.arange(5)
+    elif kind == "repeated row":
+        X[-1] = X[0]
+    elif kind == "timestamps":
+        X[:, 0] = 1.7e9 + rng.uniform(0, 3e7, rows)  # a year, in seconds
+        return X, X[:, 1:] @ rng.standard_normal(features - 1) + 1e-7 * X[:, 0] + rng.standard_normal(rows)
     elif kind:
         X[:, 1] = X[:, 0] + {"correlated": 0.02, "near twins": 1e-8, "duplicate": 0}[kind] * X[:, 1]
     return X, X @ rng.standard_normal(features) + 3 + rng.standard_normal(rows)

@@ -35,8 +35,9 @@ def column_lengths(matrix: Array) -> Array:
         return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
     squares = np.einsum("ij,ij->j", matrix, matrix)  # many times quicker than hypot
     lengths: Array = np.sqrt(squares)
-    unsafe = ~squarable(squares)
-    lengths[unsafe] = np.hypot.reduce(matrix[:, unsafe], axis=0, initial=0.0)
+    if (unsafe := ~squarable(squares)).any():
+        unsafe &= matrix.any(axis=0)
+        lengths[unsafe] = np.hypot.reduce(matrix[:, unsafe], axis=0, initial=0.0)
     return lengths
 
 

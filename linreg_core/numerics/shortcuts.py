@@ -8,7 +8,7 @@ from linreg_core.numerics.products import REFINABLE_CONDITION, cross_products, s
 from linreg_core.numerics.rank import Rank, rank_from_copy, rank_from_factorization
 from linreg_core.numerics.refinement import Penalty
 from linreg_core.numerics.ridge import solve_ridge, with_penalty
-from linreg_core.numerics.wide import all_columns_dependent, row_products, solve_wide
+from linreg_core.numerics.wide import all_columns_dependent, merge_repeated_rows, row_products, solve_wide
 
 Answer = tuple[float, Array, Rank]
 
@@ -17,7 +17,11 @@ def shortcut(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None
     (n, d), intercept, ridge = X.shape, bool(intercept), float(ridge)
     if ridge and not 1e-100 < ridge < 1e100:  # products with it could overflow or underflow
         return None
-    answer = _by_rows(X, y, intercept, ridge) if n - intercept < d else None
+    answer = None
+    if n - intercept < d:
+        answer = _by_rows(X, y, intercept, ridge)
+        if answer is None and not ridge and (merged := merge_repeated_rows(X, y)):
+            answer = _by_rows(*merged, intercept, ridge)
     if answer is None and ridge and d * d <= max(4 * X.size, LARGE_CELLS):  # this way needs a d×d matrix
         return _by_columns(X, y, intercept, ridge)
     return answer

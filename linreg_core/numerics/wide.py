@@ -141,3 +141,13 @@ def all_columns_dependent(data: RowProducts, R: Triangle) -> bool:
     remains = data.mix(R, data.X @ idle) @ data.X  # 0, but for rounding
     noise = np.abs(remains).max() + EPSILON * R.condition * (1 + data.rounding.max() / R.lengths.min())
     return bool((np.abs(idle) > 1000 * noise).all())
+
+
+def merge_repeated_rows(X: Array, y: Array) -> tuple[Array, Array] | None:
+    """One of each row, with the mean of its y. Weights that fit those exactly are the best for all the rows."""
+    groups: dict[int, list[int]] = {}
+    for index, row in enumerate(X):
+        groups.setdefault(hash(row.tobytes()), []).append(index)
+    if len(groups) == len(X) or any((X[rows[1:]] != X[rows[0]]).any() for rows in groups.values()):
+        return None
+    return X[[rows[0] for rows in groups.values()]], np.array([y[rows].mean() for rows in groups.values()])

@@ -339,3 +339,11 @@ def test_the_smallest_and_largest_ridges_reach_their_limits(rows):
     X, y = random_problem(0, rows, 8)
     assert_allclose(fit_closed_form(X, y, ridge=5e-324).coef, fit_closed_form(X, y).coef, rtol=1e-10)
     assert_allclose(fit_closed_form(X, y, ridge=1.7e308).predict(X), y.mean())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_near_twins_do_not_implicate_other_columns_in_an_exact_dependence(seed):
+    X, y = random_problem(seed, 1500, 20)
+    X[:, 0] = 0.3 * X[:, 1] - 1.7 * X[:, 2]
+    X[:, 3] = X[:, 4] + 1e-9 * X[:, 3]
+    assert fit_closed_form(X + 50, y).dependent == ("x1", "x2", "x3")
