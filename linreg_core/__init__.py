@@ -6,21 +6,25 @@ closed_form.py, gradient_descent.py, optimizers.py, scaling.py.
 
 from linreg_core.analysis.contours import contours
 from linreg_core.analysis.objective import Curvature, curvature
+from linreg_core.analysis.optimum import OptimumFit, fit_optimum
 from linreg_core.analysis.runs import DescentFit, fit_gradient_descent
 from linreg_core.closed_form import ClosedFormFit, fit_closed_form
 from linreg_core.data.synthetic import generate_features, generate_line
-from linreg_core.model import mse, predict, r_squared, rmse
+from linreg_core.model import mae, mse, predict, r_squared, rmse
 
 __all__ = [
     "ClosedFormFit",
     "Curvature",
     "DescentFit",
+    "OptimumFit",
     "contours",
     "curvature",
     "fit_closed_form",
     "fit_gradient_descent",
+    "fit_optimum",
     "generate_features",
     "generate_line",
+    "mae",
     "mse",
     "predict",
     "r_squared",

@@ -11,20 +11,41 @@ import numpy as np
 from linreg_core.data.checks import require_choice, require_count, require_number
 from linreg_core.data.seeds import random_stream
 from linreg_core.numerics.arrays import Array, Indices
-from linreg_core.optimizers import OPTIMIZERS, Optimizer, State
+from linreg_core.optimizers import OPTIMIZERS, Optimizer, State, Update
 
 Gradient = Callable[[Array], Array]
 
 
-def descend(gradient: Gradient, theta: Array, lr: float | Array, method: "Method") -> Iterator[tuple[Array, State]]:
+def descend(
+    gradient: Gradient, theta: Array, lr: float | Array, method: "Method", lasso: Array | None = None
+) -> Iterator[tuple[Array, State]]:
     """θ and the optimizer's state: at the start, then after each step. A row per run carries many runs at once."""
     update = partial(method.rule.update, **method.constants)
     state = (np.zeros_like(theta),) * len(method.rule.state)
     for t in count(1):
         yield theta, state
-        direction, state = update(gradient(theta), state, t)  # for plain descent, the gradient itself
         rate = lr / (1 + method.decay * (t - 1)) if method.decay else lr
-        theta = theta - rate * direction  # θ ← θ − lr × gradient
+        if lasso is None:
+            direction, state = update(gradient(theta), state, t)  # for plain descent, the gradient itself
+            theta = theta - rate * direction  # θ ← θ − lr × gradient
+        else:
+            theta, state = proximal_step(update, gradient(theta), state, t, theta, rate, lasso)
+
+
+def proximal_step(
+    update: Update, g: Array, state: State, t: int, theta: Array, rate: float | Array, lasso: Array
+) -> tuple[Array, State]:
+    """The lasso's λ|w| has slope λ above 0 and −λ below, so the step is tried with each. `lasso` is λ per parameter.
+
+    A weight that lands on neither side stops at exactly 0. For plain descent, this is soft thresholding.
+    """
+    above = theta - rate * update(g + lasso, state, t)[0]
+    below = theta - rate * update(g - lasso, state, t)[0]
+    theta = np.maximum(above, 0) + np.minimum(below, 0)
+    if state:  # the rule remembers the whole gradient, and at 0 the lasso cancels as much of it as it can
+        slope = np.where(theta == 0, np.clip(-g, -lasso, lasso), lasso * np.sign(theta))
+        state = update(g + slope, state, t)[1]
+    return theta, state
 
 
 @dataclass(frozen=True)

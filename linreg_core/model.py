@@ -36,6 +36,12 @@ def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
     return math.sqrt(mse(y, predicted))
 
 
+def mae(y: ArrayLike, predicted: ArrayLike) -> float:
+    """The mean absolute error, which an outlier sways less than it does the MSE."""
+    actual, guess = as_pair(y, predicted)
+    return float(np.mean(np.abs(actual - guess)))
+
+
 def r_squared(y: ArrayLike, predicted: ArrayLike) -> float:
     """1 is perfect, 0 is as good as predicting y's mean, and less is worse. NaN if y is constant."""
     actual, guess = as_pair(y, predicted)

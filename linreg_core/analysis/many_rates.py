@@ -8,7 +8,7 @@ import numpy as np
 from linreg_core.analysis.objective import Objective
 from linreg_core.analysis.outcome import STAY, arrivals
 from linreg_core.analysis.rates import step_matrix
-from linreg_core.gradient_descent import Method, descend
+from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array, Indices
 
 
@@ -41,7 +41,7 @@ def sweep(
     objective: Objective, method: Method, rates: Array, start: Array, at_steps: Indices, first_only: bool = False
 ) -> Sweep:
     """Descend up to the last of `at_steps`. With `first_only`, stop as soon as any rate has arrived."""
-    walk = descend(objective.gradients(method), np.tile(start, (len(rates), 1)), rates[:, None], method)
+    walk = objective.walk(method, rates[:, None], np.tile(start, (len(rates), 1)))
     arrived, kept, recent, end = np.full(len(rates), -1), [], np.empty((0, len(rates))), int(at_steps[-1]) + STAY
     for first in range(0, end, 2 * STAY):
         with np.errstate(all="ignore"):

@@ -25,8 +25,7 @@ def arrivals(objective: Objective, excess: Array) -> Indices:
 
 def ordinary_loss(objective: Objective, first_excess: float) -> float:
     """What a run's loss is measured against: that of its start or, if higher, of predicting the mean."""
-    of_the_mean = objective.loss.factor * objective.summary.factorization.y_spread**2
-    return max(objective.minimum + first_excess, of_the_mean) + objective.tolerance
+    return max(objective.minimum + first_excess, objective.loss_of_the_mean) + objective.tolerance
 
 
 def ending(objective: Objective, method: Method, rate: float, first: float, last: float, arrived: bool) -> Status:
@@ -43,7 +42,8 @@ def ending(objective: Objective, method: Method, rate: float, first: float, last
 def hovers(objective: Objective, method: Method, path: Array, excess: Array) -> bool:
     """In its second half the run has stopped improving, and it is scattered around the optimum."""
     quarter, stochastic = len(path) // 4, objective.is_stochastic(method)
-    if not (stochastic or method.rule.limits is None) or quarter < (5 if stochastic else 25):
+    can_hover = stochastic or method.rule.limits is None or not objective.loss.is_quadratic
+    if not can_hover or quarter < (5 if stochastic else 25):
         return False
     earlier, late = excess[-2 * quarter : -quarter].mean(), excess[-quarter:].mean()
     came_and_went = (excess[: 2 * quarter] <= objective.tolerance).any()
@@ -55,9 +55,18 @@ def hovers(objective: Objective, method: Method, path: Array, excess: Array) -> 
     errors = (path[-2 * quarter :] - objective.optimum) @ shape.directions.T
     offsets = errors.mean(axis=0)
     behind = np.abs(offsets) > 2 * errors.std(axis=0)
-    left_to_gain = float(np.sum((shape.eigenvalues / 2 * offsets**2)[behind]))
+    left_to_gain = float(objective.excess(objective.optimum + (offsets * behind) @ shape.directions))
     restless = np.mean(np.diff(excess[-2 * quarter :]) >= 0) > 0.1
-    return bool(restless and left_to_gain <= 0.2 * late)
+    return bool(restless and (left_to_gain <= 0.2 * late or _rattles(objective, path[-quarter:], late)))
+
+
+def _rattles(objective: Objective, path: Array, excess: float) -> bool:
+    """Around a corner, a run can be caught in a cycle that lies to one side of the optimum."""
+    if objective.loss.is_squared:
+        return False
+    stride = float(np.linalg.norm(np.diff(path, axis=0), axis=1).mean())
+    near = np.linalg.norm(path.mean(axis=0) - objective.optimum) <= 30 * stride
+    return bool(near or excess <= 100 * objective.tolerance)
 
 
 def overshoots(objective: Objective, path: Array) -> bool:

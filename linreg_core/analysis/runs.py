@@ -10,7 +10,7 @@ from linreg_core.analysis.objective import Objective, objective_of
 from linreg_core.analysis.outcome import STAY, Status, arrivals, ending, hovers
 from linreg_core.analysis.rates import quick_rate
 from linreg_core.data.checks import as_vector, column_names, require_count, require_number
-from linreg_core.gradient_descent import Method, descend
+from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import Array
@@ -37,7 +37,7 @@ class Recorder:
 
     def __init__(self, objective: Objective, method: Method, rate: float, start: Array) -> None:
         self.objective, self.method, self.rate = objective, method, rate
-        self._walk = descend(objective.gradients(method), start, rate, method)
+        self._walk = objective.walk(method, rate, start)
         self._path, self._excess, self._overflowed = np.empty((0, len(start))), np.empty(0), False
 
     def _reach(self, step: int) -> None:
@@ -92,13 +92,15 @@ def fit_gradient_descent(
     start: ArrayLike | None = None,
     intercept: bool = True,
     ridge: float = 0.0,
+    lasso: float = 0.0,
+    delta: float = 1.0,
     optimizer: str = "gd",
     batch_size: int | None = None,
     seed: int = 0,
     decay: float = 0.0,
     momentum: float = 0.9,
 ) -> DescentFit:
-    """Descend MSE + ridge·‖coef‖² ("half_mse" halves all of it) from `start`, intercept first.
+    """Descend the loss + ridge·‖coef‖² + lasso·‖coef‖₁ ("half_mse" halves all of it) from `start`, intercept first.
 
     `lr=None` picks a safe, quick rate. After k steps the rate is lr/(1 + decay·k).
     """
@@ -106,7 +108,7 @@ def fit_gradient_descent(
     require_count(steps, "steps", 0)
     if lr is not None:
         require_number(lr, "lr (the learning rate)", positive=True)
-    objective = objective_of(X, y, Loss(loss, ridge, bool(intercept)))
+    objective = objective_of(X, y, Loss(loss, ridge, bool(intercept), delta, lasso))
     theta = _starting_point(start, len(objective.optimum), intercept)
     rate = quick_rate(objective, method, theta) if lr is None else float(lr)
 

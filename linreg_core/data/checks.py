@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from linreg_core.numerics.arrays import Array
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
-    """`values` as finite float64, without a copy where it already is that."""
+def as_floats(values: ArrayLike, name: str) -> Array:
+    """`values` as float64, without a copy where it already is that."""
     try:
         array = np.asarray(values)
     except ValueError:
@@ -22,10 +22,15 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked (missing) values.")
     try:
-        numbers = array.astype(np.float64, copy=False)
+        return array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} holds a missing value (NaN) or one that is not a number: {error}") from None
-    if numbers.size == 0:
+
+
+def as_numbers(values: ArrayLike, name: str, *, empty_shape: tuple[int, ...] | None = None) -> Array:
+    """`values` as finite float64. They may be empty only in the shape given."""
+    numbers = as_floats(values, name)
+    if numbers.size == 0 and numbers.shape != empty_shape:
         raise ValueError(f"{name} is empty.")
     _require_finite(numbers, name)
     return numbers
@@ -42,15 +47,16 @@ def _require_finite(numbers: Array, name: str) -> None:
 
 
 def as_features(X: ArrayLike) -> Array:
-    """X with shape (rows, features). A 1-D X is one feature."""
-    features = as_numbers(X, "X")
+    """X with shape (rows, features). A 1-D X is one feature, and rows with no columns are the model with none."""
+    features = as_floats(X, "X")
+    features = as_numbers(features, "X", empty_shape=(max(len(np.atleast_1d(features)), 1), 0))
     if features.ndim not in (1, 2):
         raise ValueError(f"X must be 1-D or 2-D, but its shape is {features.shape}.")
-    return features.reshape(len(features), -1)
+    return features if features.ndim == 2 else features[:, None]
 
 
-def as_vector(values: ArrayLike, name: str) -> Array:
-    vector = as_numbers(values, name)
+def as_vector(values: ArrayLike, name: str, *, may_be_empty: bool = False) -> Array:
+    vector = as_numbers(values, name, empty_shape=(0,) if may_be_empty else None)
     if vector.ndim == 2 and vector.shape[1] == 1:
         return vector[:, 0]
     if vector.ndim != 1:
@@ -75,7 +81,7 @@ def as_pair(y: ArrayLike, predicted: ArrayLike) -> tuple[Array, Array]:
 
 
 def as_rows_and_weights(X: ArrayLike, coef: ArrayLike) -> tuple[Array, Array]:
-    features, weights = as_features(X), as_vector(np.atleast_1d(coef), "coef")
+    features, weights = as_features(X), as_vector(np.atleast_1d(coef), "coef", may_be_empty=True)
     if features.shape[1] != len(weights):
         raise ValueError(
             f"Mismatched shapes: X has {features.shape[1]} columns but the model has {len(weights)}. "

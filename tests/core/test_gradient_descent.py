@@ -229,7 +229,7 @@ def test_without_an_intercept_the_first_column_stays_zero():
         {"lr": np.nan},
         {"steps": -1},
         {"steps": 1.5},
-        {"loss": "mae"},
+        {"loss": "hinge"},
         {"start": [1]},
         {"ridge": -1},
         {"optimizer": "sgd"},
