@@ -4,6 +4,7 @@ The files beside this one are the textbook. Read them in this order: model.py, l
 closed_form.py, gradient_descent.py, optimizers.py, scaling.py.
 """
 
+from linreg_core.analysis.checking.check import DescentCheck, check_descent
 from linreg_core.analysis.contours import contours
 from linreg_core.analysis.objective import Curvature, curvature
 from linreg_core.analysis.optimum import OptimumFit, fit_optimum
@@ -15,8 +16,10 @@ from linreg_core.model import mae, mse, predict, r_squared, rmse
 __all__ = [
     "ClosedFormFit",
     "Curvature",
+    "DescentCheck",
     "DescentFit",
     "OptimumFit",
+    "check_descent",
     "contours",
     "curvature",
     "fit_closed_form",
