@@ -28,6 +28,8 @@ def table(**options):
 
 
 FRAME = pd.DataFrame({"epoch": STEPS, "slope": PATH[:, 0], "intercept": PATH[:, 1], "loss": COSTS})
+TORCH = "epoch {} w tensor([[{}]], requires_grad=True) b tensor({}, grad_fn=<SubBackward0>)"
+LAB = "Iteration {:4}: Cost {:0.2e}  dj_dw: -6.500e+02, dj_db: -4.000e+02   w: {: 0.3e}, b:{: 0.5e}"
 FORMATS = [
     (str(PATH), False, None),
     (repr(PATH.astype(np.float32)), False, None),
@@ -53,10 +55,10 @@ FORMATS = [
     (lines(lambda i, a, b, cost: f"Epoch [{i}/30] loss {cost} theta [{a} {b}] grad [1. 2.]"), True, None),
     (lines(lambda i, a, b, cost: f"step {i} a={a} b={b}"), True, None),
     (lines(lambda i, a, b, cost: f"step {i} intercept={a} TV={b} grad w = 3"), True, True),
-    (lines(lambda i, a, b, c: f"epoch {i} w tensor([[{a}]], requires_grad=True) b tensor({b}, grad_fn=<Sub0>)"), True, False),
+    (lines(lambda i, a, b, c: TORCH.format(i, a, b)), True, False),
     (
         "Running gradient descent on 97 rows for 30 steps\n"
-        + lines(lambda i, a, b, cost: f"Iteration {i:4}: Cost {cost:0.2e}  dj_dw: -6.500e+02, dj_db: -4.000e+02   w: {a: 0.3e}, b:{b: 0.5e}")
+        + lines(lambda i, a, b, cost: LAB.format(i, cost, a, b))
         + "\n(w,b) found by gradient descent: (  1.0000,  3.0000)",
         True,
         False,

@@ -96,7 +96,7 @@ class Loop:
 
     @property
     def _curved(self) -> Array:
-        return (self.curves > 1e-14 * self.curves.max()).astype(float)
+        return np.where(self.curves > 1e-14 * self.curves.max(), 1.0, 0.0)
 
     def _gradients(self, rows: Array, tolerance: Array) -> tuple[Array, Array, Array]:
         """At each row and along each direction: the gradient, its size, and how far rounding may have moved it."""

@@ -30,7 +30,7 @@ class Match:
     @property
     def interval(self) -> int:
         """The usual number of steps between rows."""
-        return int(np.diff(self.steps[:3]).max(initial=1))
+        return int(np.diff(self.steps[:4]).max(initial=1))
 
     @property
     def reproduces(self) -> bool:
@@ -88,7 +88,8 @@ def rough_matches(printout: Printout, loop: Loop, lr: float | None, intervals: I
     """The most promising schedules, judged on a few rows. Their misfit is a root mean square."""
     schedules, sample = _schedules(printout, loop, intervals), spread_over(_regular_rows(printout), 6)
     rows, tolerance = printout.rows[sample], printout.tolerance[sample]
-    blur = tolerance + tolerance[0].max()  # the start is rounded too
+    # The start is rounded too, and part of each parameter's rounding spreads to the others.
+    blur = tolerance + np.sqrt(tolerance[0] * tolerance[0].max())
     steps = schedules.steps(sample, np.arange(len(schedules.firsts)))
     moves = np.abs(rows - rows[0]) / blur
     early = max(3, int(np.argmax(np.append(moves.max(axis=1), np.inf) > 100)) + 1)
@@ -238,17 +239,28 @@ def _first_that_reproduces(printout: Printout, rough: list[Match], lr: float | N
     return fair
 
 
-def find_match(printout: Printout, loops: Sequence[Loop], lr: float | None, thinned: bool = True) -> Match | None:
-    """The plainest way for one of the loops to reproduce the printout. `thinned` allows for every k-th step."""
-
+def _every_step(printout: Printout, loops: Sequence[Loop], lr: float | None) -> Match | None:
     rough = [match for loop in loops for match in rough_matches(printout, loop, lr, EVERY_STEP)]
-    plain = _first_that_reproduces(printout, rough, lr)
-    if printout.steps is not None or not thinned or (plain and plain.misfit <= CLOSE):
-        return plain
+    return _first_that_reproduces(printout, rough, lr)
+
+
+def _every_kth_step(printout: Printout, loops: Sequence[Loop], lr: float | None) -> Match | None:
     by_loop = [rough_matches(printout, loop, lr, _likely_intervals(printout, loop, lr)) for loop in loops]
     match = _first_that_reproduces(printout, [match for found in by_loop for match in found], lr)
     nearest = sorted((min(found, key=_misfit) for found in by_loop if found), key=_misfit)
-    for near in nearest[:3]:
+    for near in nearest[: 1 if loops[0].cause else 3]:
         if not match and near.interval >= 12:
             match = _first_that_reproduces(printout, _between_intervals(printout, near, lr), lr)
-    return match or plain
+    return match
+
+
+def find_match(printout: Printout, loops: Sequence[Loop], lr: float | None, thinned: bool = True) -> Match | None:
+    """The plainest way for one of the loops to reproduce the printout. `thinned` allows for every k-th step."""
+    fair = None
+    for search in (_every_step, _every_kth_step) if thinned and printout.steps is None else (_every_step,):
+        for cause in dict.fromkeys(loop.cause for loop in loops):
+            match = search(printout, [loop for loop in loops if loop.cause == cause], lr)
+            if match and match.misfit <= CLOSE:
+                return match
+            fair = fair or match
+    return fair

@@ -48,7 +48,7 @@ def layout(convention: Convention) -> str:
 
 def reading(convention: Convention, steps: Indices, loss: str, lr: float, inferred: bool) -> str:
     """How the path was understood."""
-    interval = int(np.diff(steps[:3]).max(initial=1))
+    interval = int(np.diff(steps[:4]).max(initial=1))
     rows = "a row for every step" if interval == 1 else f"a row every {interval:,} steps"
     rate = f"{'an inferred' if inferred else 'a'} rate of {lr:.6g} on {LOSS_NAMES[loss]}"
     if inferred:

@@ -63,9 +63,12 @@ class Printout:
         # Whole numbers that end in zeros, like 300, are seldom the result of printing one digit.
         unit = np.maximum(10.0**-decimals, 10.0 ** (leading + 1 - np.maximum(significant, 3)))
         unit = np.maximum.accumulate(unit)  # a number that shrinks towards 0 still carries the earlier rounding
-        for places in (8, 4):  # NumPy and PyTorch print this many decimals, but switch format from row to row
-            short = (rows.round(places) == rows) & (rows != 0) & (rows != rows[0]).any(axis=0)
-            unit = np.where(short, np.maximum(unit, 10.0**-places), unit)
+        # NumPy prints 8 decimals and PyTorch 4, but both switch between 0.0123 and 1.2345e-02 from row to row.
+        changing = (rows != 0) & (rows != rows[0]).any(axis=0) & (significant < 15)
+        for last_place in (1e-8, 1e-4, 10.0 ** (leading - 8), 10.0 ** (leading - 4)):
+            count = rows / last_place
+            ends_there = changing & (np.abs(count - count.round()) <= 1e-15 * np.abs(count))
+            unit = np.where(ends_there, np.maximum(unit, last_place), unit)
         size = np.maximum.accumulate(np.abs(rows).max(axis=1))
         size = np.maximum(size, size[size > 0].min(initial=1.0))
         tolerance: Array = unit / 2 + self.noise * size[:, None]
