@@ -157,3 +157,7 @@ def test_final_parameters_alone():
 def test_bad_input_is_named(bad, message):
     with pytest.raises(ValueError, match=message):
         check_descent(X, Y, **{"path": RIGHT, **bad})
+
+
+def test_an_overflow_alone_names_no_slip():
+    assert check_descent(X, Y, [[0, 0, 0], [np.nan] * 3], lr=0.03).cause == "unknown"

@@ -69,6 +69,10 @@ def check_descent(
 def _diagnose(printout: Printout, ways: list[Convention], lr: float | None) -> DescentCheck:
     if printout.is_still:
         return _diagnose_still(printout, ways, lr)
+    if printout.usable == 1:  # almost any slip can overflow, so only a rate past the limit is named
+        match = find_match(printout, [unstable_loop(way) for way in ways], lr)
+        match = match or _blamed(_nearest_first_step(printout, ways, lr), "unknown")
+        return _report(printout, match, lr, messages.OVERFLOWED, "None of your rows shows why.")
     stable = [stable_loop(way) for way in ways]
     match = find_match(printout, stable, lr)
     if not match and printout.is_whole:
@@ -125,7 +129,7 @@ def _doubt(printout: Printout, match: Match, lr: float | None) -> str:
     """Another reading of the same numbers, which the student can rule out and the check cannot."""
     way, cause, labelled = match.loop.convention, match.loop.cause, printout.steps is not None
     if lr is None and cause in (None, "rate"):
-        return messages.OR_SUM
+        return messages.OR_SUM if labelled or match.interval == 1 else f"{messages.ESTIMATED} {messages.OR_SUM}"
     if lr is None and cause == "sign" and not labelled and find_match(printout, [unstable_loop(way)], None):
         return messages.RATE_FITS_TOO
     if cause is None and match.interval > 1 and not labelled:
@@ -190,7 +194,7 @@ def _original(rows: Array, way: Convention) -> Array:
 def _first_wrong_row(printout: Printout, expected: Array) -> int:
     misses = np.full(len(expected), np.inf)
     misses[: printout.usable] = (np.abs(expected[: printout.usable] - printout.finite) / printout.tolerance).max(axis=1)
-    return int(np.argmax(~(misses < min(ALLOWED_IF_RIGHT, np.nanmax(misses)))))
+    return int(np.argmax(~(misses < min(ALLOWED_IF_RIGHT, np.fmax.reduce(misses)))))
 
 
 def _blamed(match: Match, cause: Cause) -> Match:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linreg_core.analysis.checking.loops import Loop
-from linreg_core.analysis.checking.printout import Printout, spread_over
+from linreg_core.analysis.checking.printout import OVERFLOW, Printout, spread_over
 from linreg_core.numerics.arrays import Array, Indices
 
 # Misfits are counted in tolerances. The true loop scores at most 1, and a fit to rounded numbers a little more.
@@ -79,9 +79,10 @@ def _regular_rows(printout: Printout) -> int:
     return printout.usable - (printout.steps is None and printout.usable == len(printout.rows) > 3)
 
 
-def _overflows(paths: Array) -> NDArray[np.bool_]:
-    """float32 overflows near 10³⁸, and its squares sooner."""
-    return np.asarray(~(np.abs(paths) < 1e30).all(axis=-1))
+def _overflows(printout: Printout, paths: Array) -> NDArray[np.bool_]:
+    """A loop that was seen growing, but never beyond float32's 10³⁸, may have overflowed there."""
+    early = printout.usable > 1 and np.abs(printout.finite).max() < 1e39
+    return np.asarray(~(np.abs(paths) < (1e30 if early else OVERFLOW / 2)).all(axis=-1))
 
 
 def rough_matches(printout: Printout, loop: Loop, lr: float | None, intervals: Indices) -> list[Match]:
@@ -133,7 +134,7 @@ def rough_matches(printout: Printout, loop: Loop, lr: float | None, intervals: I
     starts = loop.starts(rows, rates, steps)
     if printout.usable < len(printout.rows):
         lost = schedules.steps(np.array([printout.usable]), which)
-        score = np.where(_overflows(loop.path(starts, rates, lost))[:, 0], score, np.inf)
+        score = np.where(_overflows(printout, loop.path(starts, rates, lost))[:, 0], score, np.inf)
     if not score.min() < 0.2 * np.sqrt(np.mean(moves**2)) + 10:
         return []
     tied = np.flatnonzero(score <= _as_good_as(score.min())).tolist()
@@ -201,7 +202,10 @@ def _on_all_rows(printout: Printout, match: Match) -> Match:
             match = replace(match, steps=np.append(match.steps[:-1], ends[np.nan_to_num(misses, nan=np.inf).argmin()]))
     path, usable = match.path(), printout.usable
     worst = float((np.abs(path[:usable] - printout.finite) / printout.tolerance).max())
-    return replace(match, misfit=worst if worst < np.inf and _overflows(path[usable : usable + 1]).all() else np.inf)
+    ends_alike = (
+        _overflows(printout, path[usable:][:1]).all() and _overflows(printout, printout.rows[usable:][-1:]).all()
+    )
+    return replace(match, misfit=worst if worst < np.inf and ends_alike else np.inf)
 
 
 def _likely_intervals(printout: Printout, loop: Loop, lr: float | None) -> Indices:

@@ -26,6 +26,8 @@ STILL = (
     "Your rows never change, so they show no step to check. "
     "If you expected to see them move, your history may hold one array many times."
 )
+OVERFLOWED = "Your numbers had overflowed by the time they were printed, so print the first few steps instead."
+ESTIMATED = "Fewer, longer steps can give much the same rows, so the rate and the step numbers are estimates."
 OR_SUM = "A gradient summed over the rows would look the same at a smaller rate, so give your rate to rule that out."
 SUM_FITS_TOO = "If you printed every step, they are {rows:,} times too long. Give the step numbers to settle it."
 RATE_FITS_TOO = (
