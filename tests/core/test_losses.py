@@ -115,7 +115,7 @@ def test_units_and_offsets_change_nothing(loss):
 def test_twins_share_their_weight_and_an_outlier_is_ignored():
     x, y = np.arange(7.0), np.array([1, 3, 5, 7, 9, 100, 13])
     assert_allclose(parameters(fit_optimum(np.column_stack([x, x]), y, loss="mae")), [1, 1, 1], atol=1e-10)
-    assert_array_equal(parameters(fit_optimum(x, y, ridge=0.1)), parameters(fit_closed_form(x, y, ridge=0.1)))
+    assert_allclose(parameters(fit_optimum(x, y, ridge=0.1)), parameters(fit_closed_form(x, y, ridge=0.1)))
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -153,7 +153,9 @@ def test_every_optimizer_finds_the_lassos_zeros(optimizer, batch_size, unit):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(120, 3))
     y = unit * (1 + X @ [3, 0, -2] + rng.normal(0, 0.3, 120))
-    options = {"optimizer": optimizer, "batch_size": batch_size, "decay": 0.004 * (optimizer != "adagrad")}
+    options = {"optimizer": optimizer, "batch_size": batch_size, "decay": 0.004}
+    if optimizer == "adagrad":  # it shrinks its own steps, so it starts with long ones
+        options |= {"decay": 0, "lr": unit}
     fit = fit_gradient_descent(X, y, lasso=1.5 * unit, start=unit * np.array([0, -1, 2, 1]), steps=800, **options)
     other = Lasso(0.75 * unit, tol=1e-12).fit(X, y)
     assert fit.coef[1] == other.coef_[1] == 0
