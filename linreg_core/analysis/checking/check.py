@@ -84,8 +84,9 @@ def _diagnose(printout: Printout, ways: list[Convention], lr: float | None) -> D
             return _report(replace(printout, whole_decimals=2), cut, lr)
     if not match:
         match = find_match(printout, [loop for way in ways for loop in wrong_loops(way, printout.finite, bool(lr))], lr)
-    if not match and printout.noise < SINGLE_NOISE and printout.digits[1].max() <= 9:
-        printout = replace(printout, noise=SINGLE_NOISE)  # so few digits may come from float32
+    if not match and (printout.noise == SINGLE_NOISE or printout.digits[1].max() <= 9):
+        # So few digits may come from float32, whose rounding adds up over a long run.
+        printout = replace(printout, noise=5 * SINGLE_NOISE)
         match = find_match(printout, stable + [unstable_loop(way) for way in ways], lr)
     if not match:
         return _unknown(printout, ways, lr)

@@ -81,7 +81,8 @@ def _rate_by_running(
             at = shifted[: len(rows)]
             if stuck or at[-1] < len(table):  # a stuck loop repeats its last two rows for ever
                 at = np.where(at < len(table), at, len(table) - 2 + (at - len(table)) % 2)
-                fits = (table[at] == rows[:, None]).all(axis=(0, 2))
-                if fits.any():
-                    return float(rates[fits.argmax()]), shifted
+                likely = np.flatnonzero((table[at[-1]] == rows[-1]).all(axis=1))
+                fits = likely[(table[:, likely][at] == rows[:, None]).all(axis=(0, 2))]
+                if len(fits):
+                    return float(rates[fits[0]]), shifted
     return None

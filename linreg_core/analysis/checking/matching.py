@@ -255,6 +255,13 @@ def _every_kth_step(printout: Printout, loops: Sequence[Loop], lr: float | None)
     for near in nearest[: 1 if loops[0].cause else 3]:
         if not match and near.interval >= 12:
             match = _first_that_reproduces(printout, _between_intervals(printout, near, lr), lr)
+    # Where a right loop fits the sampled rows at many intervals, only the other rows can choose among them.
+    for near in nearest[:2] if not loops[0].cause else ():
+        for interval in sorted(INTERVALS[1:].tolist(), key=_oddness) if near.misfit < ALLOWED_IF_RIGHT else ():
+            if not match:
+                match = _first_that_reproduces(
+                    printout, rough_matches(printout, near.loop, lr, np.array([interval])), lr
+                )
     return match
 
 
