@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.objective import MOST_ROW_CELLS, MOST_ROWS_READ, Objective, make_objective
 from linreg_core.analysis.rates import enough_steps, watchable_rate
 from linreg_core.data.design import usual_test_share
 from linreg_core.gradient_descent import Method
@@ -73,7 +73,13 @@ def _ticks_per_step(setup: Setup) -> list[float]:
 @cached
 def objective_for(data: ModelData, scaling: ScalingName, loss: Loss) -> Objective:
     design = data.design
-    return Objective(design.X[: design.train], design.y[: design.train], data.summary, loss, scaling)
+    rows, size = design.train, data.summary.parameters
+    if not loss.is_squared and (rows > MOST_ROWS_READ or rows * size > MOST_ROW_CELLS):
+        raise ValueError(
+            f"This loss reads every row at every step, so it takes up to {MOST_ROWS_READ:,} rows, and up to "
+            f"{MOST_ROW_CELLS:,} rows × parameters. Here there are {rows:,} × {size}. Use fewer, or use squared error."
+        )
+    return make_objective(design.X[: design.train], design.y[: design.train], data.summary, loss, scaling)
 
 
 @cached
@@ -105,7 +111,7 @@ def resolve(requested: Settings, upload: Upload | None = None) -> Setup:
     if settings.origin and settings.scaling == "centred":
         settings = replace(settings, scaling="raw")
         notices.append("Without an intercept, centring would change the model, so the features stay raw.")
-    objective = objective_for(data, settings.scaling, Loss(settings.loss, settings.ridge, not settings.origin))
+    objective = objective_for(data, settings.scaling, settings.objective)
     if settings.plane and (len(set(settings.plane)) != 2 or max(settings.plane) >= len(objective.optimum)):
         settings = replace(settings, plane=())
         notices.append("The plane must name two different parameters of this model, so the usual one is drawn.")
@@ -141,7 +147,7 @@ def _feasible(spec: RunSpec, data: ModelData, objective: Objective, notices: lis
         start = tuple(float(f"{value:.12g}") for value in np.clip(moved, -1e100, 1e100))
     batch = spec.batch if spec.batch and spec.batch < len(objective.y) else None
     if spec.steps and spec.steps > (most := most_steps(objective, batch)):
-        notices.append(f"With batches of {batch:,}, a run here may take {most:,} steps at most.")
+        notices.append(f"With {f'batches of {batch:,}' if batch else 'this loss'}, a run here may take {most:,} steps at most.")
         spec = replace(spec, steps=most)
     return replace(spec, start=start, start_scaling=None, batch=batch)
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from linreg_core.analysis.objective import Objective
 from linreg_core.analysis.outcome import STAY, Status, ordinary_loss, overshoots
-from linreg_core.analysis.rates import MOST_STEPS, zones
+from linreg_core.analysis import rates
+from linreg_core.analysis.rates import zones
 from linreg_core.analysis.runs import Recorder
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import EPSILON, Array, Indices
@@ -41,15 +42,16 @@ class Trace:
 def most_steps(objective: Objective, batch: int | None) -> int:
     """Batches cannot use the data's summary, so their steps cost more and fewer are allowed."""
     if batch is None or batch >= len(objective.y):
-        return MOST_STEPS
+        return rates.most_steps(objective)
     return max(10, min(20_000, 50_000_000 // (batch * len(objective.optimum))))
 
 
 def work_of(objective: Objective, method: Method, steps: int, runs: int = 1) -> int:
     """In arithmetic operations. One call into NumPy counts as a hundred."""
     size, rows = len(objective.optimum), method.batch_size if objective.is_stochastic(method) else 0
-    calls = 5 + 5 * len(method.rule.state) + 20 * bool(rows)
-    return steps * (100 * calls + runs * size * (calls + (rows or size) // 8))
+    rows = rows or (0 if objective.loss.is_squared else len(objective.y))
+    calls = 5 + 10 * bool(objective.loss.lasso) + 5 * len(method.rule.state) + 20 * bool(rows)
+    return steps * (100 * calls + runs * size * (calls + (rows or size) // 2))
 
 
 def start_of(start: tuple[float, ...], objective: Objective) -> Array:

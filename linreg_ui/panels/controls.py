@@ -87,7 +87,7 @@ CONTROLS: dict[str, Callable[..., None]] = {
         choose, "Feature scaling", SCALINGS,
         help="Reshapes the valley that descent walks. Without a penalty, the best line stays the same.",
     ),
-    "degree": partial(slide, "Polynomial degree", 1, 15, 1, help="Adds x², x³… as features, so that the fit can bend."),
+    "degree": partial(slide, "Polynomial degree", 1, 15, 1, help="Adds x², x³… so that the fit can bend."),
     "ridge": partial(
         slide_over, "Ridge penalty", PENALTIES, _or_off,
         help="Adds this × the sum of squared weights to the loss, which shrinks them. "

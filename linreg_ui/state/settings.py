@@ -11,7 +11,7 @@ from typing import Any, Literal
 from linreg_core.analysis.rates import MOST_STEPS
 from linreg_core.data.design import MAX_FEATURES, Edit
 from linreg_core.gradient_descent import Method
-from linreg_core.losses import FACTORS
+from linreg_core.losses import FACTORS, Loss
 from linreg_core.optimizers import OPTIMIZERS
 from linreg_core.scaling import ScalingName
 from linreg_ui.state.spelling import (
@@ -121,6 +121,8 @@ class Settings:
     scaling: ScalingName = _setting("raw", choice("raw", "centred", "standardised"), "objective")
     loss: str = _setting("mse", choice(*FACTORS), "objective")
     ridge: float = _setting(0.0, number(0, 1e12), "objective")
+    lasso: float = _setting(0.0, number(0, 1e12), "objective")
+    delta: float = _setting(1.0, number(1e-12, 1e12), "objective")
 
     optimizer: str = _setting("gd", choice(*OPTIMIZERS), "method")
     batch: int | None = _setting(None, whole(1, 1_000_000), "method")
@@ -166,6 +168,10 @@ class Settings:
         stages = ("generate", "read") if self.data in GENERATED else ("read",)
         values = {name: value for name, value in vars(self).items() if STAGES[name] in stages}
         return Settings(**values, seed=self.seed * (self.data in GENERATED))
+
+    @property
+    def objective(self) -> Loss:
+        return Loss(self.loss, self.ridge, not self.origin, self.delta if self.loss == "huber" else 1.0, self.lasso)
 
     @property
     def run(self) -> RunSpec:
