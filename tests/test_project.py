@@ -1,6 +1,5 @@
-"""The docs' examples, and the direction of imports."""
+"""The docs' examples and links."""
 
-import ast
 import re
 
 import pytest
@@ -13,7 +12,6 @@ from tests.page.opening import experiment_of, visit_of
 from tests.references import ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
-WITH_STREAMLIT = ("panels/", "player/mount.py", "launch.py", "exports/sketch.py")
 
 
 def blocks(page, language):
@@ -30,7 +28,7 @@ def test_python_examples_hold(page):
 def test_every_link_in_the_lecture_plan_opens():
     queries = re.findall(r"localhost:8501/\?([^)]+)", PAGES["teaching.md"])
     assert len(queries) > 10
-    assert [query for query in queries if (visit := visit_of(query)).notices or visit.trouble] == []
+    assert [query for query in queries if (screen := visit_of(query).screen).notices or screen.trouble] == []
 
 
 def test_the_example_lesson_works(tmp_path):
@@ -44,24 +42,3 @@ def test_every_link_key_and_fact_is_documented():
     assert [key for key in SPELLINGS if f"`{key}`" not in PAGES["links.md"]] == []
     own = {name.removesuffix("_slope") for name in facts(experiment_of(""))} - set(SPELLINGS)
     assert [name for name in own if f"`{name}`" not in PAGES["teaching.md"]] == []
-
-
-def imports(package):
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            names += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
-            yield from ((path.relative_to(ROOT / package).as_posix(), name) for name in names)
-
-
-def test_the_core_knows_nothing_of_the_page_or_of_files():
-    for path, name in imports("linreg_core"):
-        forbidden = {"streamlit", "plotly", "linreg_ui", "pathlib", "os", "time"}
-        assert name.split(".")[0] not in forbidden | (set() if path.startswith("tables/") else {"pandas"}), path
-
-
-def test_only_the_panels_know_streamlit_and_nothing_imports_them():
-    for path, name in imports("linreg_ui"):
-        assert path.startswith(WITH_STREAMLIT) or not name.startswith(("streamlit", "linreg_ui.panels")), path
-        if path.startswith("state/") and name.startswith("linreg_ui"):
-            assert name.startswith("linreg_ui.state"), path

@@ -1,7 +1,8 @@
 """From chosen columns to X and y: drop incomplete rows, hold some out, apply edits, encode."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations, islice, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,7 @@ class DesignOptions:
     """None holds out a fifth, unless the rows are too few to spare."""
     seed: int = 0
     edits: tuple[Edit, ...] = ()
+    interactions: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,17 @@ class DesignMatrix:
     """How many rows have a value in every chosen column, before any edit."""
     gaps: dict[str, int]
     """How many values each incomplete column lacks, most first."""
+    products: tuple[tuple[int, int], ...] = ()
+    """The pairs of columns whose products follow the terms' own columns."""
 
     @property
     def names(self) -> list[str]:
-        return [name for term in self.terms for name in term.names]
+        names = [name for term in self.terms for name in term.names]
+        return names + [f"{names[first]} × {names[second]}" for first, second in self.products]
+
+    def encode(self, values: Sequence[Array]) -> Array:
+        """Rows like those of X, from each feature's values."""
+        return _encode(self.terms, self.products, values, len(values[0]) if values else 1)
 
     @property
     def has_one_axis(self) -> bool:
@@ -74,8 +83,8 @@ def _editable(terms: Sequence[Term]) -> bool:
 
 
 def make_design(target: Column, features: Sequence[Column], options: DesignOptions) -> DesignMatrix:
-    if not features:
-        raise ValueError("Pick at least one feature to predict from.")
+    if not features and not options.intercept:
+        raise ValueError("With no features and no intercept, there is nothing to fit. Pick a feature.")
     if target.kind != "number":
         raise ValueError(f"The target must be a column of numbers, and “{target.name}” is not.")
     complete, gaps = _complete_rows([target, *features])
@@ -87,7 +96,8 @@ def make_design(target: Column, features: Sequence[Column], options: DesignOptio
         raise ValueError(TOO_FEW_POINTS)
 
     terms = _terms(features, complete, rows, options)
-    _require_room(terms, len(rows))
+    products = _products(terms) if options.interactions else ()
+    _require_room(terms, len(products), len(rows))
     target_term = make_term(target, target.values[complete], log=options.log_y)
     if held.any():
         _keep_every_level(held, terms, rows)
@@ -98,12 +108,9 @@ def make_design(target: Column, features: Sequence[Column], options: DesignOptio
         points, rows, train = _with_points(points, rows, train, placed)
         X, y = terms[0].expand(points[:, 0]), points[:, 1]
     else:
-        X, first = np.empty((len(rows), sum(term.width for term in terms)), order="F"), 0
-        for term in terms:
-            X[:, first : first + term.width] = term.expand(term.measure(term.column.values[rows]))
-            first += term.width
+        X = _encode(terms, products, (term.column.values[rows] for term in terms), len(rows))
     _require_fittable(X, y[:train], target.name)
-    return DesignMatrix(X, y, train, rows, terms, target_term, share, len(complete), gaps)
+    return DesignMatrix(X, y, train, rows, terms, target_term, share, len(complete), gaps, products)
 
 
 def _terms(features: Sequence[Column], complete: Indices, kept: Indices, options: DesignOptions) -> tuple[Term, ...]:
@@ -117,6 +124,25 @@ def _terms(features: Sequence[Column], complete: Indices, kept: Indices, options
             term, has_level = replace(term, baseline=False, note=""), True
         terms.append(centre_powers(term, used, 1e9 if options.plain_powers else 30) if options.intercept else term)
     return tuple(terms)
+
+
+def _products(terms: Sequence[Term]) -> tuple[tuple[int, int], ...]:
+    """Each feature times each other one: every indicator of a category, and only the first power of a number."""
+    firsts = np.cumsum([0, *(term.width for term in terms)]).tolist()
+    columns = [range(at, at + (term.width if term.levels else 1)) for at, term in zip(firsts, terms, strict=False)]
+    pairs = (pair for one, other in combinations(columns, 2) for pair in product(one, other))
+    return tuple(islice(pairs, 100 * MAX_FEATURES))
+
+
+def _encode(terms: Sequence[Term], products: Sequence[tuple[int, int]], values: Iterable[Array], rows: int) -> Array:
+    X, first = np.empty((rows, sum(term.width for term in terms) + len(products)), order="F"), 0
+    for term, column in zip(terms, values, strict=True):
+        X[:, first : first + term.width] = term.expand(term.measure(column))
+        first += term.width
+    with np.errstate(over="ignore"):
+        for place, (one, other) in enumerate(products, first):
+            X[:, place] = X[:, one] * X[:, other]
+    return X
 
 
 def usual_test_share(rows: int) -> float:
@@ -156,10 +182,11 @@ def _complete_rows(columns: Sequence[Column]) -> tuple[Indices, dict[str, int]]:
     return rows, gaps
 
 
-def _require_room(terms: Sequence[Term], rows: int) -> None:
-    width, widest = sum(term.width for term in terms), max(terms, key=lambda term: term.width)
-    if width > MAX_FEATURES:
+def _require_room(terms: Sequence[Term], products: int, rows: int) -> None:
+    if (width := sum(term.width for term in terms) + products) > MAX_FEATURES:
+        widest = max(terms, key=lambda term: term.width)
         cause = f" “{widest.column.name}” alone makes {widest.width:,}." if widest.width > 1 else ""
+        cause = " Most of them are interactions." if 2 * products > width else cause
         raise ValueError(f"That makes {width:,} features, and the limit is {MAX_FEATURES}.{cause}")
     if width * rows > MAX_CELLS:
         raise ValueError(
@@ -175,7 +202,7 @@ def _require_fittable(X: Array, training_y: Array, target: str) -> None:
             f"The target “{target}” is constant ({training_y[0]:g} in every training row), "
             "so there is nothing to predict."
         )
-    if max(X.max(), -X.min()) > 1e75:
+    if not max(X.max(initial=0), -X.min(initial=0)) <= 1e75:
         raise ValueError("Some feature values are too large (beyond 1e75). Lower the degree, or change units.")
 
 

@@ -87,9 +87,9 @@ def unseen_name(experiment: Experiment) -> str:
     return "test" if experiment.data.test_summary else "cross-validated"
 
 
-def errors_chart(experiment: Experiment, errors: Errors, what: str, across: Json, now: float | None) -> Json:
+def errors_chart(name: str, errors: Errors, what: str, across: Json, now: float | None) -> Json:
     """The best fit's training and unseen error against one setting."""
-    x, name, floor = errors.values, unseen_name(experiment), 1e-12 * float(errors.training.max()) or 1e-300
+    x, floor = errors.values, 1e-12 * float(errors.training.max()) or 1e-300
     training, unseen = np.maximum(errors.training, floor), np.maximum(errors.unseen, floor)
     widest = int(np.argmax(np.abs(np.log(unseen / training))))
     side = "right" if widest < len(x) / 2 else "left"
@@ -120,7 +120,7 @@ def weights_chart(experiment: Experiment, strengths: Any, optima: Any, what: str
 def ridge_charts(experiment: Experiment, errors: Errors) -> list[Json]:
     ridges, now, what = errors.values, experiment.settings.ridge, "ridge penalty"
     charts = [
-        errors_chart(experiment, errors, what, log_axis(what, ridges), now),
+        errors_chart(unseen_name(experiment), errors, what, log_axis(what, ridges), now),
         weights_chart(experiment, ridges, ridge_path(experiment.objective, tuple(ridges)), what, now),
     ]
     charts[0]["summary"] += " Click a point to use it."
@@ -128,8 +128,25 @@ def ridge_charts(experiment: Experiment, errors: Errors) -> list[Json]:
 
 
 def degree_chart(experiment: Experiment, errors: Errors) -> Json:
-    plotted = errors_chart(experiment, errors, "degree", axis("polynomial degree", dtick=1), experiment.settings.degree)
+    plotted = errors_chart(
+        unseen_name(experiment), errors, "degree", axis("polynomial degree", dtick=1), experiment.settings.degree
+    )
     plotted["summary"] += (
         " Higher degrees are too large to try here." * (len(errors.values) < 15) + " Click a point to use it."
     )
     return _picking(plotted, errors.values, [{"degree": int(degree)} for degree in errors.values])
+
+
+def lasso_chart(experiment: Experiment, lassos: Any, optima: Any) -> Json:
+    plotted = weights_chart(experiment, lassos, optima, "lasso penalty", experiment.settings.lasso)
+    plotted["summary"] += " Unlike ridge, the lasso takes each to exactly 0. Click a point to use it."
+    return _picking(plotted, lassos, [{"lasso": float(lasso)} for lasso in lassos])
+
+
+def size_chart(errors: Errors) -> Json:
+    plotted = errors_chart("cross-validated", errors, "training size", log_axis("rows fitted", errors.values), None)
+    (few, many), (first, last) = errors.values[[0, -1]], errors.unseen[[0, -1]]
+    summary = (
+        f"On new rows, the MSE is {number(first)} after fitting {few:,.0f} rows, and {number(last)} after {many:,.0f}."
+    )
+    return plotted | {"summary": summary}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_core.analysis.inference import cooks_distance, leverage, normal_quantiles
+from linreg_core.analysis.inference import bands, cooks_distance, leverage, normal_quantiles
 from linreg_core.analysis.objective import Objective
 from linreg_core.numerics.arrays import Array
 from linreg_ui.figures.style import Json, axis, chart, dots, figure, line, padded, tagged
@@ -18,7 +18,7 @@ MOST_MARKED = 3
 def residual_charts(data: ModelData, objective: Objective) -> list[Json]:
     """Of the closed form on the training rows."""
     drawn = data.drawn[data.drawn < data.design.train]
-    predicted = objective.best.predict(objective.X)
+    predicted = objective.best.intercept + objective.X @ objective.best.coef
     residuals = objective.y - predicted
     spread = float(np.sqrt(np.mean(residuals**2)))
 
@@ -40,7 +40,11 @@ def residual_charts(data: ModelData, objective: Objective) -> list[Json]:
         "Normal noise would follow the line."
     )
     charts.append(chart("Normal quantiles", advice, plotted, 260))
-    return charts if objective.loss.ridge else charts + _influence(data, objective.X, residuals)
+    return (
+        charts
+        if objective.loss.ridge or not objective.loss.is_quadratic
+        else charts + _influence(data, objective.X, residuals)
+    )
 
 
 def _influence(data: ModelData, X: Array, residuals: Array) -> list[Json]:
@@ -67,3 +71,25 @@ def _influence(data: ModelData, X: Array, residuals: Array) -> list[Json]:
     return [
         chart("Influence", summary, figure(traces, axis("leverage (how unusual x is)"), axis("Cook's distance")), 260)
     ]
+
+
+def bands_chart(data: ModelData, objective: Objective) -> Json:
+    """For one feature: where the true line lies, and where a new point will fall."""
+    design, term = data.design, data.design.terms[0]
+    x, y = design.X[data.drawn, 0], design.y[data.drawn]
+    grid = np.linspace(*padded(x, 0.05), 80)
+    rows = grid[:, None] if term.levels else term.expand(grid)
+    middle, traces = objective.best.predict(rows), []
+    for width, name, shade in zip(
+        bands(data.summary, rows)[::-1], ("a new point", "the mean"), (0.1, 0.3), strict=True
+    ):
+        around = np.append(grid, grid[::-1]), np.append(middle + width, (middle - width)[::-1])
+        band = line(around[0], around[1], "closed", 0, fill="toself", fillcolor=f"@closed/{shade}", hoverinfo="skip")
+        traces += tagged(band, name, "top right", 8 if shade < 0.2 else 40)
+    plotted = figure(
+        [*traces, dots(x, y, "points/0.6", 4), line(grid, middle, "closed")],
+        axis(design.names[0]),
+        axis(design.target.label),
+    )
+    summary = "At each x, the dark band holds the true mean with 95% confidence, and the pale band 95% of new points."
+    return chart("95% bands", summary, plotted, 260)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from linreg_core.analysis.contours import Plane, parameter_plane, valley_plane
+from linreg_core.analysis.inference import confidence_level
 from linreg_core.analysis.objective import Objective
 from linreg_core.numerics.arrays import Array
 from linreg_ui.figures.style import Box, Json, axis, figure, line, padded
@@ -51,8 +52,11 @@ def map_view(
     if len(names) == 1:
         return _parabola(objective, start, names[0], noun)
     caption = f"Each point here is one {noun}. Each ring joins {noun}s with the same error."
-    if chosen or len(names) == 2:
-        first, second = chosen or (0, 1)
+    penalised, size = bool(objective.loss.ridge or objective.loss.lasso), len(names)
+    if size == 2 or (penalised and objective.X.shape[1] == 2):  # two weights show a penalty's circle or diamond
+        chosen = chosen or (size - 2, size - 1)
+    if chosen:
+        first, second = chosen
         plane, titles = parameter_plane(objective, first, second), (names[first], names[second])
         caption += " The other parameters stay at their best." * (len(names) > 2)
     else:
@@ -63,16 +67,20 @@ def map_view(
         )
 
     guides, landmarks = [], [plane.project(objective.scaling.from_original(data.truth))] if data.truth else []
-    if objective.loss.ridge:
+    if penalised or not objective.loss.is_quadratic:
+        landmarks.append(plane.project(ridge_path(objective, (0.0,))[0]))
+    if objective.loss.ridge and objective.loss.is_quadratic:
         trail = plane.project(ridge_path(objective, (0.0, *ridge_strengths(objective, 30))))
         guides, landmarks = [{"points": trail, "dash": [1, 4], "label": "larger penalty"}], [*landmarks, *trail]
     box = _box(plane, plane.project(start), np.array(landmarks), stretch)
     sizes = np.ptp(box, axis=1) if stretch else np.full(2, np.ptp(box, axis=1).max())
+    if penalised and chosen:
+        guides += _penalty_guides(plane, float(sizes.max()))
     (steep, flat), directions = plane.principal_axes()
-    if is_flat := flat <= 1e-13 * steep and objective.curvature.eigenvalues[-1] == 0:
+    if is_flat := flat <= 1e-13 * steep and objective.curvature.eigenvalues[-1] == 0 and not penalised:
         floor = plane.centre + 3 * sizes.max() * np.outer([-1, 1], directions[1])
         guides.append({"points": floor, "dash": [7, 5], "label": ""})
-    if (involved := data.summary.dependence.involved).size and not objective.loss.ridge:
+    if (involved := data.summary.dependence.involved).size and not penalised:
         columns = listed(shortened([data.design.names[j] for j in involved], 14), 3)
         why = f"{columns} {'repeat each other' if len(involved) > 1 else 'never varies'}"
         why = why if data.summary.rows >= len(names) else "Parameters outnumber the rows"
@@ -86,6 +94,38 @@ def map_view(
     plotted = figure(traces, axis(titles[0], showgrid=False), axis(titles[1], showgrid=False))
     caption += " The axes are stretched, so angles are not true." * stretch
     return MapView(plane, titles, box, plotted, caption, objective.minimum + levels, guides)
+
+
+def _penalty_guides(plane: Plane, size: float) -> list[Json]:
+    """The weights with the optimum's penalty, and the ring of plain MSE that just touches them there."""
+    objective, loss = plane.objective, plane.objective.loss
+    free = ~loss.weights(plane.axes).any(axis=1)  # an intercept pays nothing, so along it the shape is a band
+    angles = np.linspace(0, 2 * np.pi, 241)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    rays, paid = circle * ~free, float(loss.penalty(plane.centre @ plane.axes))
+    # Along a ray the penalty is ridge·r² + lasso·r times the ray's lengths, which is a quadratic in r.
+    squares, sizes = loss.ridge * np.sum(rays**2, axis=1), loss.lasso * np.abs(rays).sum(axis=1)
+    reach = 2 * paid / np.maximum(sizes + np.sqrt(sizes**2 + 4 * squares * paid), 1e-300)
+    shape = np.minimum(reach, 100 * size)[:, None] * np.where(free, circle + 1e-9, rays) + plane.centre * free
+    guides = [{"points": shape, "label": "same penalty", "colour": "truth"}] if paid else []
+    root = objective.mse.root @ plane.axes.T
+    steepness, directions = np.linalg.svd(root, full_matrices=False)[1:]
+    if loss.is_squared and len(steepness) == 2 and steepness[1] > 1e-8 * steepness[0]:
+        away = np.linalg.lstsq(root, objective.mse.root @ objective.optimum - objective.mse.target)[0]
+        ring = plane.centre - away + (circle * np.linalg.norm(root @ away) / steepness) @ directions
+        guides.append({"points": ring, "dash": [5, 4], "label": "same MSE", "colour": "muted"})
+    return guides
+
+
+def sample_guides(view: MapView, fits: Array) -> list[Json]:
+    """Each sample's best fit as a dot, and the ring that bounds the 95% region."""
+    objective, plane = view.plane.objective, view.plane
+    guides = [{"points": view.place(fits), "dots": True, "label": ""}]
+    # On a plane of two parameters among more, no ring bounds what the dots show.
+    if not view.is_parabola and (len(objective.optimum) == 2 or np.abs(plane.axes).max(axis=1).min() < 1):
+        level = objective.loss.factor * confidence_level(objective.summary, 2)
+        guides.append({"points": plane.contours(np.array([level]))[0], "label": "95% region", "colour": "ink"})
+    return guides
 
 
 def _mix(which: str, direction: Array, data: ModelData) -> str:

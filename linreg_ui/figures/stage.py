@@ -27,6 +27,18 @@ def fit_panel(data: ModelData, objective: Objective) -> Json:
         filter(None, [sample_note(data), "Hollow points are held out: the fit ignores them." * bool(held.any())])
     )
     panel = {"y": y, "rows": rows, "held": held, "note": note}
+    if not design.terms:  # one guess for every row is a level line
+        x = np.maximum(design.rows[drawn], 0) + 1.0
+        plotted = figure(
+            [dots(x, y, "points/0.75", 7 if len(x) <= 300 else 4.5)], axis("row"), axis(design.target.label)
+        )
+        summary = f"Each row's {design.target.label}, with both solvers' guesses as level lines."
+        level = {
+            "grid": np.array(padded(x, 0.5)),
+            "gridRows": np.ones((2, 1)),
+            "box": [padded(x, 0.06), padded(y, 0.14)],
+        }
+        return panel | level | {"title": "Data and fit", "x": x, "figure": plotted, "summary": summary}
     if not design.has_one_axis:
         span = padded(np.concatenate([y, np.clip(rows @ objective.optimum, *padded(y, 0.5))]))
         plotted = figure([], axis(f"actual {design.target.label}"), axis("predicted"))
@@ -61,7 +73,7 @@ def fit_panel(data: ModelData, objective: Objective) -> Json:
 
 def weights_panel(data: ModelData, objective: Objective, anchor: Array) -> Json | None:
     """A bar for each of the largest weights. The intercept is left out: it would often flatten the rest."""
-    if data.design.has_one_axis or len(anchor) < 2:
+    if data.design.has_one_axis or not data.x:
         return None
     first, names = int(objective.scaling.intercept), shortened(data.design.names, 12)
     shown = np.sort(np.argsort(-np.abs(objective.optimum[first:]), kind="stable")[:MOST_WEIGHTS])

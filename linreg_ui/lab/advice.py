@@ -34,12 +34,14 @@ def _remedies(experiment: Experiment) -> Iterator[dict[str, Any]]:
         yield {"steps": min(next(round_counts(int(2.5 * needed))), most_steps(experiment.objective, settings.batch))}
     automatic: dict[str, Any] = {"lr": None, "steps": None}
     yield automatic
-    yield automatic | {"decay": 0.0}
-    steady = automatic | {"decay": 0.0, "batch": None}
+    # Absolute error has corners, which only a shrinking rate can settle into.
+    decays = (0.02, 0.1, 0.005) if settings.loss == "mae" else (0.0,)
+    yield from (automatic | {"decay": decay} for decay in decays)
+    steady = automatic | {"decay": decays[0], "batch": None}
     scaled = steady | {"scaling": "standardised"}
     yield from (steady, scaled, steady | {"optimizer": "gd"}, scaled | {"optimizer": "gd"})
-    yield scaled | {"optimizer": "momentum"}
-    yield from (scaled | {"optimizer": "gd", "ridge": ridge} for ridge in (0.0, 0.01))
+    yield scaled | {"optimizer": "momentum", "momentum": 0.9}
+    yield from (scaled | {"optimizer": "gd", "ridge": ridge} for ridge in (0.0, 0.01) if settings.loss != "mae")
 
 
 def advise(experiment: Experiment) -> Advice | None:
@@ -48,7 +50,7 @@ def advise(experiment: Experiment) -> Advice | None:
         return None
     now, tried = experiment.settings, {(*experiment.settings.of("objective", "method"), experiment.settings.run)}
     for remedy in _remedies(experiment):
-        request = revise(replace(experiment.requested, pin=(), step=None), **remedy)
+        request = revise(replace(experiment.requested, pin=(), step=None, mine=None), **remedy)
         try:
             setup = resolve(request, experiment.upload)
         except ValueError:

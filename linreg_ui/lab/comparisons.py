@@ -10,8 +10,10 @@ import numpy as np
 
 from linreg_core.analysis.many_rates import sweep
 from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.optimum import lasso_path
 from linreg_core.analysis.outcome import STAY
 from linreg_core.analysis.rates import zones
+from linreg_core.analysis.validation import learning_curve
 from linreg_core.data.design import DesignOptions
 from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
@@ -175,3 +177,24 @@ def _degree_errors(data: ModelData, options: DesignOptions, scaling: ScalingName
 def degree_errors(setup: Setup) -> Errors:
     options = replace(design_options(setup.settings), degree=1)
     return _degree_errors(setup.data, options, setup.settings.scaling, setup.objective.loss)
+
+
+@cached
+def lasso_optima(objective: Objective) -> tuple[Array, Array]:
+    """Penalties up to just past the one that leaves no weight, and the optimum θ for each."""
+    flat = objective.optimum - objective.loss.weights(objective.optimum)
+    flat[: objective.summary.intercept] = objective.summary.factorization.y_mean
+    most = float(np.abs(objective.loss.weights(objective.gradient(flat))).max()) / objective.loss.factor or 1.0
+    lassos = np.unique([float(f"{min(lasso, 1e12):.2g}") for lasso in np.geomspace(most / 1000, 1.5 * most, 24)])
+    size = len(objective.optimum)
+    with working("Trying many penalties…", 500 * size**2 * (size if objective.loss.is_squared else len(objective.y))):
+        return lassos, lasso_path(objective, lassos)
+
+
+@cached
+def size_errors(objective: Objective) -> Errors:
+    with working("Fitting fewer rows…", 50 * min(len(objective.y), 20_000) * len(objective.optimum) ** 2):
+        curve = learning_curve(
+            objective.X, objective.y, objective.summary.intercept, objective.scaling_name, objective.loss.ridge
+        )
+    return Errors(curve.sizes.astype(np.float64), curve.training, curve.validation)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from linreg_core.analysis.checking.check import DescentCheck
 from linreg_core.analysis.objective import MOST_ROW_CELLS, MOST_ROWS_READ, Objective, make_objective
 from linreg_core.analysis.rates import enough_steps, watchable_rate
 from linreg_core.data.design import usual_test_share
@@ -14,6 +15,7 @@ from linreg_core.numerics.arrays import Array
 from linreg_core.scaling import ScalingName
 from linreg_ui.lab.cache import cached
 from linreg_ui.lab.model_data import ModelData, choose_columns, design_options, prepare
+from linreg_ui.lab.my_run import my_run
 from linreg_ui.lab.sources import load
 from linreg_ui.lab.trace import WINDOW, Trace, detail_for, make_trace, most_steps, start_of
 from linreg_ui.state.settings import GENERATED, RunSpec, Settings
@@ -34,6 +36,8 @@ class Setup:
     budget: int
     """The steps that a run has to converge in. An automatic run then goes on until its digits agree."""
     notices: tuple[str, ...]
+    check: DescentCheck | None
+    """Of the visitor's own run, if they gave one."""
 
     @property
     def anchor(self) -> tuple[float, ...]:
@@ -116,6 +120,15 @@ def resolve(requested: Settings, upload: Upload | None = None) -> Setup:
         settings = replace(settings, plane=())
         notices.append("The plane must name two different parameters of this model, so the usual one is drawn.")
 
+    check = None
+    try:
+        if settings.mine:
+            theirs = my_run(data, settings.mine, settings.mylr)
+            settings, check = replace(settings, mine=theirs.text), theirs.check
+    except ValueError as error:
+        settings = replace(settings, mine=None)
+        notices.append(f"Your run could not be read for this model. {error}")
+
     run, *pins = (_feasible(spec, data, objective, notices) for spec in (settings.run, *settings.pin))
     rate, steps = _automatic(objective, run.method(0), anchor_of(objective, run.start))
     # A value that a link calls automatic, but that differs from the one worked out, was edited by hand.
@@ -132,7 +145,15 @@ def resolve(requested: Settings, upload: Upload | None = None) -> Setup:
     }
     settings = replace(settings, **filled, pin=tuple(pins), auto=auto)
     return Setup(
-        requested, settings, upload, data, objective, rate, steps if "steps" in auto else run.steps, tuple(notices)
+        requested,
+        settings,
+        upload,
+        data,
+        objective,
+        rate,
+        steps if "steps" in auto else run.steps,
+        tuple(notices),
+        check,
     )
 
 
@@ -147,7 +168,9 @@ def _feasible(spec: RunSpec, data: ModelData, objective: Objective, notices: lis
         start = tuple(float(f"{value:.12g}") for value in np.clip(moved, -1e100, 1e100))
     batch = spec.batch if spec.batch and spec.batch < len(objective.y) else None
     if spec.steps and spec.steps > (most := most_steps(objective, batch)):
-        notices.append(f"With {f'batches of {batch:,}' if batch else 'this loss'}, a run here may take {most:,} steps at most.")
+        notices.append(
+            f"With {f'batches of {batch:,}' if batch else 'this loss'}, a run here may take {most:,} steps at most."
+        )
         spec = replace(spec, steps=most)
     return replace(spec, start=start, start_scaling=None, batch=batch)
 

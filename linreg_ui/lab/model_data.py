@@ -49,7 +49,9 @@ class ModelData:
 
 def design_options(settings: Settings) -> DesignOptions:
     s, seed = settings, settings.seed * (settings.test != 0)
-    return DesignOptions(s.degree, s.logx, s.logy, not s.origin, s.powers == "plain", s.test, seed, s.edits)
+    return DesignOptions(
+        s.degree, s.logx, s.logy, not s.origin, s.powers == "plain", s.test, seed, s.edits, s.interactions
+    )
 
 
 @cached
@@ -103,7 +105,11 @@ def _truth(dataset: Dataset, design: DesignMatrix, options: DesignOptions) -> Li
         (bend, vertex, drop), centre = dataset.bend, design.terms[0].centre
         intercept += bend * (vertex - centre) * (vertex + centre) + drop
         blocks[0][:2] += [2 * bend * (centre - vertex), bend]
-    return None if intercept and not options.intercept else LinearModel(intercept, np.concatenate(blocks))
+    return (
+        None
+        if intercept and not options.intercept
+        else LinearModel(intercept, np.concatenate([*blocks, np.zeros(len(design.products))]))
+    )
 
 
 def _drawn(design: DesignMatrix, options: DesignOptions) -> Indices:

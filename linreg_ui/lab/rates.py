@@ -34,6 +34,7 @@ class Outcomes:
     statuses: list[Status]
     paths: Array | None
     """For rules without zones: (rates, steps, parameters)."""
+    excess: Array
 
 
 def _rounded(rates: Array, digits: int) -> set[float]:
@@ -77,15 +78,19 @@ def _outcomes(objective: Objective, method: Method, stops: Previews, start: tupl
     if stops.shares is not None:
         excess = _excess(objective, stops.shares[:, [0, -1]], start)
         arrived = excess[:, -1] <= objective.tolerance
-    elif (work := work_of(objective, method, int(stops.steps[-1]), STOPS)) > MOST_PREVIEW_WORK:
+    elif (work := work_of(objective, method, int(stops.steps[-1]), STOPS)) > MOST_PREVIEW_WORK / (
+        1 if objective.loss.is_squared else 10
+    ):
         return None
     else:
         with working("Preparing the rate slider…", work), np.errstate(all="ignore"):
             swept = sweep(objective, method, stops.rates, start_of(start, objective), stops.steps)
-            excess, arrived = objective.excess(swept.paths[:, [0, -1]]), swept.arrivals >= 0
+            excess, arrived = objective.excess(swept.paths), swept.arrivals >= 0
         paths = np.clip(np.nan_to_num(swept.paths, nan=1e30), -1e30, 1e30)
     runs = zip(stops.rates, excess[:, 0], excess[:, -1], arrived, strict=True)
-    return Outcomes([ending(objective, method, *run) for run in runs], paths)
+    return Outcomes(
+        [ending(objective, method, *run) for run in runs], paths, np.minimum(np.nan_to_num(excess, nan=1e30), 1e30)
+    )
 
 
 def outcomes(setup: Setup) -> Outcomes | None:

@@ -8,7 +8,7 @@ import numpy as np
 from linreg_core.analysis.inference import Uncertainty, uncertainty
 from linreg_core.analysis.objective import Quadratic, exact_fit_error, mean_squared_error
 from linreg_core.analysis.validation import cross_validated_mse
-from linreg_core.model import LinearModel, mse, r_squared
+from linreg_core.model import LinearModel, mae, mse, r_squared
 from linreg_core.numerics.arrays import Array
 from linreg_core.scaling import ScalingName
 from linreg_ui.lab.cache import cached, working
@@ -21,6 +21,7 @@ from linreg_ui.lab.trace import best_parameters, negligible, same_within
 class Score:
     mse: float
     r_squared: float
+    mae: float = math.nan
 
     @property
     def rmse(self) -> float:
@@ -37,7 +38,7 @@ def scores(data: ModelData, parameters: tuple[float, ...]) -> dict[str, Score]:
                 predicted = np.clip(sum(parameters[:first]) + design.X[rows] @ parameters[first:], -1e150, 1e150)
             predicted = np.nan_to_num(predicted, nan=1e150)
             predicted = y if mse(y, predicted) <= exact_fit_error(data.summary) else predicted
-            found[part] = Score(mse(y, predicted), r_squared(y, predicted))
+            found[part] = Score(mse(y, predicted), r_squared(y, predicted), mae(y, predicted))
     return found
 
 
@@ -88,10 +89,12 @@ def unseen_score(setup: Setup) -> Score:
     """The closed form on rows that it has not seen: the test rows if there are any, else by cross-validation."""
     if setup.data.test_summary:
         return closed_form_scores(setup)["test"]
+    if not setup.objective.loss.is_quadratic:  # cross-validation rests on the closed form
+        return Score(math.nan, math.nan)
     error = float(cross_validation(setup.data, setup.settings.scaling, (setup.settings.ridge,))[0])
     return Score(error, 1 - error / float(setup.objective.y.var()))
 
 
 def intervals(setup: Setup) -> Uncertainty | None:
     """Standard errors, where they are valid."""
-    return None if setup.settings.ridge else uncertainty(setup.data.summary)
+    return uncertainty(setup.data.summary) if setup.objective.loss.is_quadratic and not setup.settings.ridge else None

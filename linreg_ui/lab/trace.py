@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
+from linreg_core.analysis import rates
 from linreg_core.analysis.objective import Objective
 from linreg_core.analysis.outcome import STAY, Status, ordinary_loss, overshoots
-from linreg_core.analysis import rates
 from linreg_core.analysis.rates import zones
 from linreg_core.analysis.runs import Recorder
 from linreg_core.gradient_descent import Method
@@ -115,8 +115,8 @@ def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, win
         recorder = Recorder(objective, method, spec.lr, start_of(spec.start, objective))
         run = recorder.run(spec.steps)
         if finish and run.arrived_at is not None and run.status != "diverged":
-            # Only a rule with zones keeps closing in. The others may jitter away again, so they stop when they can.
-            steady = zones(objective, method) is not None
+            # A run that may jitter away again stops as soon as it can.
+            steady = bool(method.rule.limits) and not spec.batch and objective.loss.name != "mae"
             first = spec.steps if steady else run.arrived_at + STAY - 1
             most = min(most_steps(objective, spec.batch), (30 if steady else 4) * max(first, 100))
             ends = [

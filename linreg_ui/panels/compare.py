@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from linreg_ui.figures import comparisons as figures
@@ -11,7 +12,9 @@ from linreg_ui.lab import comparisons
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.solver_trial import OPERATIONS, solver_trial
 from linreg_ui.panels.markup import action, notice, paragraph, show, switch, table
+from linreg_ui.panels.my_run import my_run_view
 from linreg_ui.player.gestures import spelled
+from linreg_ui.state.settings import COMPARISONS
 from linreg_ui.text.names import loss_name, run_names
 from linreg_ui.text.numbers import exactly, number
 from linreg_ui.text.verdict import outcome
@@ -19,17 +22,18 @@ from linreg_ui.visit import Visit
 
 
 def compare_tab(visit: Visit) -> None:
-    views = {
-        "race": _race,
-        "rates": _rates,
-        "scaling": _scaling,
-        "ridge": _ridge,
-        "degree": _degree,
-        "solvers": _solvers,
-    }
-    chosen = visit.shown.settings.compare
-    show(switch("What to compare", "compare", {name: name.capitalize() for name in views}, chosen))
-    views[chosen](visit.shown)
+    experiment, chosen = visit.shown, visit.shown.settings.compare
+    labels = {name: {"size": "Rows", "mine": "My run"}.get(name, name.capitalize()) for name in COMPARISONS}
+    show(switch("What to compare", "compare", labels, chosen))
+    if chosen in ("ridge", "degree", "size", "solvers") and not experiment.objective.loss.is_quadratic:
+        show(paragraph("This comparison rests on the closed form, which only squared error without a lasso has."))
+    elif chosen in ("ridge", "lasso", "degree") and not experiment.data.x:
+        show(paragraph("This comparison needs a feature."))
+    elif chosen == "mine":
+        my_run_view(visit)
+    else:
+        views = (_race, _rates, _scaling, _ridge, _lasso, _degree, _size, _solvers)
+        views[COMPARISONS.index(chosen)](experiment)
 
 
 def _race(experiment: Experiment) -> None:
@@ -80,6 +84,29 @@ def _scaling(experiment: Experiment) -> None:
 def _ridge(experiment: Experiment) -> None:
     for place, chart in enumerate(figures.ridge_charts(experiment, comparisons.ridge_errors(experiment))):
         current().component.chart(f"ridge-{place}", chart)
+    _offer_shape(experiment, "circle")
+
+
+def _lasso(experiment: Experiment) -> None:
+    current().component.chart("lasso", figures.lasso_chart(experiment, *comparisons.lasso_optima(experiment.objective)))
+    _offer_shape(experiment, "diamond")
+
+
+def _offer_shape(experiment: Experiment, shape: str) -> None:
+    """A penalty's shape shows on a map of two weights, which is the usual map only when there are just two."""
+    objective = experiment.objective
+    if objective.X.shape[1] > 2 and (objective.loss.ridge or objective.loss.lasso):
+        largest = sorted(
+            np.argsort(-np.abs(objective.optimum[objective.summary.intercept :]))[:2] + objective.summary.intercept
+        )
+        show(action(f"Show the penalty's {shape} on the map", {"set": spelled({"plane": tuple(largest)})}))
+
+
+def _size(experiment: Experiment) -> None:
+    try:
+        current().component.chart("size", figures.size_chart(comparisons.size_errors(experiment.objective)))
+    except ValueError as error:
+        show(paragraph(str(error)))
 
 
 def _degree(experiment: Experiment) -> None:

@@ -93,6 +93,17 @@ CONTROLS: dict[str, Callable[..., None]] = {
         help="Adds this × the sum of squared weights to the loss, which shrinks them. "
         "scikit-learn's alpha is this × the number of rows.",
     ),
+    "lasso": partial(
+        slide_over, "Lasso penalty", PENALTIES, _or_off,
+        help="Adds this × the sum of the weights' sizes to the loss, which takes some to exactly 0. "
+        "scikit-learn's alpha is half of this.",
+    ),
+    "delta": partial(
+        slide_over, "Huber's δ", PENALTIES[13:], "{:g}".format,
+        help="Errors up to this size, in the target's units, count by their square. Larger ones count by their size.",
+    ),
+    "interactions": partial(tick, "Products of pairs of features"),
+    "samples": partial(tick, "Many samples"),
     "test": partial(
         slide_over, "Held out for testing", [share / 20 for share in range(11)], lambda share: f"{100 * share:g}%",
         help="These rows play no part in the fit, so they show how it does on new data.",
@@ -110,10 +121,13 @@ CONTROLS: dict[str, Callable[..., None]] = {
         slide_over, "Rate decay", (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0), _or_off,
         help="After k steps the rate is divided by 1 + decay × k.",
     ),
-    "steps": partial(type_in, "Steps", help="Leave it empty, and the page works out enough.", step=10, placeholder="Automatic"),
+    "steps": partial(type_in, "Steps", help="Left empty, the page works out enough.", step=10, placeholder="Automatic"),
     "loss": partial(
-        choose, "Loss", {"mse": "Mean squared error: 1/n", "half_mse": "Half of it: 1/2n"},
-        help="Courses differ by a factor of two. Halving the loss is the same as halving the rate.",
+        choose, "Loss",
+        {"mse": "Mean squared error: 1/n", "half_mse": "Half of it: 1/2n",
+         "mae": "Mean absolute error", "huber": "Huber"},
+        help="Courses differ by a factor of two, and halving the loss is the same as halving the rate. "
+        "The last two are swayed less by outliers, and have no closed form.",
     ),
 }  # fmt: skip
 
@@ -132,3 +146,9 @@ def control(visit: Visit, name: str, place: str = "setting") -> None:
         choose("Feature scaling", {"raw": SCALINGS["raw"], "standardised": "Standardised: typical size 1"}, field)
     else:
         CONTROLS[name](field)
+
+
+def textbook_button(visit: Visit, place: str) -> None:
+    """The conventions of a course's exercise in one click. A question about the factor of two follows."""
+    plain = partial(visit.change, scaling="raw", test=0.0, textbook=True)
+    st.button("As in the textbook", f"{place}-textbook", "Raw features and all the rows.", plain, width="stretch")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from linreg_ui.panels.controls import control
+from linreg_ui.panels.controls import control, textbook_button
 from linreg_ui.panels.markup import literal, paragraph, show
 from linreg_ui.panels.widgets import tied
 from linreg_ui.state.settings import GENERATED
@@ -26,7 +26,7 @@ def model_line(visit: Visit) -> None:
         ("Predict", short(y, 20) if y else "choose a target", pick_target),
         ("from", names or "no features", pick_features),
         ("", "rows" if screen.trouble else rows_fitted(screen.shown.data), _rows),
-        ("", f"{settings.scaling} features", lambda visit: control(visit, "scaling", "line")),
+        ("", f"{settings.scaling} features", _scaling),
     ]
     with st.container(key="model-line", horizontal=True, vertical_alignment="center"):
         for place, (word, label, contents) in enumerate(parts):
@@ -61,6 +61,11 @@ def pick_features(visit: Visit) -> None:
     others = [name for name in (dataset.columns if dataset else ()) if name != y]
     wiring = tied("setting-x", [name for name in x if name in others], lambda names: visit.change(y=y, x=tuple(names)))
     st.multiselect("Features (x)", others, **wiring)
+
+
+def _scaling(visit: Visit) -> None:
+    control(visit, "scaling", "line")
+    textbook_button(visit, "line")
 
 
 def _rows(visit: Visit) -> None:

@@ -5,12 +5,14 @@ import datetime
 import numpy as np
 import streamlit as st
 
+from linreg_core.analysis.inference import bands
 from linreg_core.data.features import Term
 from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.results import intervals
 from linreg_ui.panels.markup import literal, notice, paragraph, show
 from linreg_ui.state.reducer import data_key
-from linreg_ui.text.names import short, shortened
-from linreg_ui.text.numbers import number, read_number
+from linreg_ui.text.names import best_name, short, shortened
+from linreg_ui.text.numbers import apart, number, read_number
 
 EPOCH = datetime.datetime(1970, 1, 1)
 
@@ -43,13 +45,13 @@ def predict(experiment: Experiment) -> None:
         try:
             with columns[place % 2]:
                 value = _ask(term, name, f"predict-{data_key(experiment.settings)}-{hash(term.column.name)}")
-            features.append(term.expand(term.measure(np.array([value])))[0])
+            features.append(np.array([value]))
         except ValueError as error:
             problems.append(f"{name}: {error}")
     if problems:
         show(*map(notice, problems))
         return
-    row, models = np.concatenate([[], *features]), {"Closed form": objective.best}
+    row, models = design.encode(features)[0], {best_name(objective.loss).capitalize(): objective.best}
     if experiment.trace.status != "diverged":
         models["Descent"] = (
             objective.best if experiment.trace.matches else objective.scaling.model(experiment.trace.path[-1])
@@ -57,8 +59,17 @@ def predict(experiment: Experiment) -> None:
     with np.errstate(all="ignore"):
         guesses = {solver: model.intercept + row @ model.coef for solver, model in models.items()}
         lines = [f"{solver}: {number(np.exp(y) if design.target.log else y, 6)}" for solver, y in guesses.items()]
+        ranges = []
+        if intervals(experiment) and np.isfinite(row).all():
+            for what, (width,) in zip(
+                ("the mean", "one new row"), bands(experiment.data.summary, row[None]), strict=True
+            ):
+                ends = objective.best.intercept + row @ objective.best.coef + np.array([-width, width])
+                low, high = np.exp(ends) if design.target.log else ends
+                ranges.append(f"{' to '.join(apart(low, high, 4))} for {what}")
     outside = ((row < objective.X.min(axis=0)) | (row > objective.X.max(axis=0))).any()
     show(
         paragraph(f"Predicted {short(design.target.column.name)}. {'. '.join(lines)}.", "equation"),
+        paragraph(f"With 95% confidence: {', and '.join(ranges)}." if ranges else ""),
         paragraph("This lies outside the fitted rows, where the fit has no evidence." if outside else ""),
     )

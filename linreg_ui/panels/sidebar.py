@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from linreg_ui.host.session import Session
-from linreg_ui.panels.controls import CONTROLS, control
+from linreg_ui.panels.controls import CONTROLS, control, textbook_button
 from linreg_ui.panels.markup import literal
 from linreg_ui.panels.model_line import pick_features, pick_target
 from linreg_ui.panels.own_data import own_data
@@ -34,8 +34,10 @@ def sidebar_shows(session: Session) -> object:
         steps=None if "steps" in visit.requested.auto else visit.requested.steps,
     )
     start = settings.start if st.session_state.get("fold-descent") else None
-    values = replace(settings, start=(), edits=()).of("generate", "read", "design", "objective", "method", "run")
-    return values, start, settings.plane, trouble, session.uploads
+    values = replace(settings, start=(), edits=(), mine=None, mylr=None).of(
+        "generate", "read", "design", "objective", "method", "run"
+    )
+    return values, start, settings.plane, settings.samples, trouble, session.uploads
 
 
 def sidebar(session: Session) -> None:
@@ -66,17 +68,22 @@ def _shape(visit: Visit) -> None:
 
 def _model(visit: Visit) -> None:
     settings, design = visit.requested, visit.shown.data.design
-    if settings.data == "many" or (settings.lesson and settings.data != "line"):
-        pick_target(visit)
+    if settings.data in GENERATED or settings.lesson:
+        if settings.data != "line":
+            pick_target(visit)
         pick_features(visit)
     if settings.degree > 1 or any(not term.levels for term in design.terms):
         control(visit, "degree")
+    if len(design.terms) > 1 or settings.interactions:
+        control(visit, "interactions")
     control(visit, "ridge")
+    control(visit, "lasso")
     control(visit, "test")
     for name, terms in (("logx", design.terms), ("logy", [design.target])):
         if getattr(settings, name) or any(t.column.kind == "number" and np.nanmin(t.column.values) > 0 for t in terms):
             control(visit, name)
     control(visit, "origin")
+    control(visit, "samples")
     if settings.data not in GENERATED and (settings.test != 0 or settings.batch):
         control(visit, "seed")
     if not visit.screen.trouble and len(names := parameter_titles(visit.shown.data, visit.shown.objective)) > 2:
@@ -100,7 +107,16 @@ def _plane_picker(visit: Visit, names: list[str]) -> None:
 
 def _descent(visit: Visit) -> None:
     constants = [name for name in visit.shown.trace.method.constants if name in CONTROLS]
-    for name in ("optimizer", *constants, "batch", "decay", "steps", "loss"):
+    textbook_button(visit, "sidebar")
+    for name in (
+        "optimizer",
+        *constants,
+        "batch",
+        "decay",
+        "steps",
+        "loss",
+        *["delta"] * (visit.requested.loss == "huber"),
+    ):
         control(visit, name)
     if not visit.screen.trouble:
         _start(visit)

@@ -41,6 +41,8 @@ def event_of(gesture: Mapping[str, Any], shown: Callable[[], Experiment]) -> eve
             return events.RestoreRow(row)
         case {"pin": _}:
             return events.Pin(shown().trace.spec, on)
+        case {"unpin": "mine"}:
+            return events.Change({"mine": None, "mylr": None}, on)
         case {"unpin": str(text)}:
             pins = zip(shown().requested.pin, shown().settings.pin, strict=True)
             kept = tuple(asked for asked, run in pins if SPELLINGS["pin"].write(run) != text)

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,24 +10,25 @@ import numpy as np
 from linreg_core.analysis.objective import Objective, Quadratic, exact_fit_error, mean_squared_error
 from linreg_core.analysis.rates import zones
 from linreg_core.numerics.arrays import Array
-from linreg_core.optimizers import OPTIMIZERS
-from linreg_ui.figures.error_map import MapView, map_view
+from linreg_ui.figures.error_map import MapView, map_view, sample_guides
 from linreg_ui.figures.stage import fit_panel, loss_box, loss_panel, weights_panel
-from linreg_ui.figures.style import PALETTE, RUN_STYLES, Json
+from linreg_ui.figures.style import PALETTE, Json
 from linreg_ui.lab import rates
 from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.model_data import ModelData
 from linreg_ui.lab.results import scores
+from linreg_ui.lab.samples import can_draw_afresh, sample_fits
 from linreg_ui.lab.trace import Trace, best_parameters, negligible, same_within, start_of, too_far_to_show
 from linreg_ui.player.gestures import spelled
 from linreg_ui.player.pacing import timetable
-from linreg_ui.state.settings import MOST_PINS, SPELLINGS, TABS
+from linreg_ui.player.runs import drawn_runs
+from linreg_ui.state.settings import MOST_PINS, TABS
 from linreg_ui.text.glossary import with_definitions
-from linreg_ui.text.names import MAP, PIN_LETTERS, describe_run, loss_name, model_noun, shortened
+from linreg_ui.text.names import MAP, best_name, loss_name, model_noun, shortened
 from linreg_ui.text.numbers import apart, count, number
 from linreg_ui.text.story import lead
-from linreg_ui.text.verdict import PREVIEWS, outcome, verdict
+from linreg_ui.text.verdict import PREVIEWS, verdict
 
 VIEW = ("residuals", "hide", "stretch", "speed", "projector", "step", "tab", "bowl", "rings", "excess", "qr")
 PANELS = ("lead", "map", "tabs", "fit", "loss", "playback", "arithmetic", "rate", "numbers", "verdict")
@@ -59,7 +59,7 @@ def lasting_parts(experiment: Experiment) -> dict[str, Json]:
     per_epoch = experiment.ticks_per_step[0] * experiment.trace.method.steps_per_epoch(len(objective.y))
     loss_axes = (*loss_box(experiment), per_epoch if settings.race == "passes" else None)
     view = map_view(data, objective, experiment.anchor, settings.plane, settings.stretch)
-    return {
+    parts = {
         "scene": _part(_scene, data, objective, experiment.anchor),
         "fit": _part(fit_panel, data, objective),
         "map": _part(_map, data, view, settings.stretch),
@@ -67,6 +67,20 @@ def lasting_parts(experiment: Experiment) -> dict[str, Json]:
         "previews": _part(_previews, objective, rates.previews(experiment)),
         "outcomes": _part(_outcomes, rates.outcomes(experiment)),
     }
+    if (fits := sample_fits(experiment)) is not None:
+        how = "with new noise" if can_draw_afresh(settings) else "of these rows, drawn with replacement"
+        additions: dict[str, Json] = {
+            "fit": {"fan": fits, "note": f"Each faint line is the best fit to another sample {how}."},
+            "map": {"guides": sample_guides(view, fits), "note": "Each dot is the best fit to another sample."},
+        }
+        if not data.design.has_one_axis:
+            additions["map"]["note"] = f"Each dot is the best fit to another sample {how}."
+            del additions["fit"]
+        parts |= {
+            name: parts[name] | more | {"id": f"{parts[name]['id']}-{settings.seed}"}
+            for name, more in additions.items()
+        }
+    return parts
 
 
 def _form(quadratic: Quadratic) -> Json:
@@ -75,15 +89,17 @@ def _form(quadratic: Quadratic) -> Json:
 
 def _scene(data: ModelData, objective: Objective, anchor: tuple[float, ...]) -> Json:
     start, best, scaling = start_of(anchor, objective), best_parameters(objective), objective.scaling
-    name = loss_name(objective.loss)
+    name, loss = loss_name(objective.loss), objective.loss
+    penalised = loss.ridge or not loss.is_quadratic
     return {
         "palette": PALETTE,
         "names": shortened(data.parameter_names, 14),
         "noun": model_noun(data),
         "lossName": name,
-        "bestName": "closed form",
+        "bestName": best_name(loss),
+        "leastSquares": scaling.from_original(objective.solve(0.0)) if penalised else None,
         "terms": {term: with_definitions(term) for term in ("MSE", "Learning rate", "intercept")}
-        | {"best": with_definitions("Closed form")},
+        | {"best": with_definitions(best_name(loss).capitalize())},
         "scaled": bool(scaling.shift.any() or (scaling.scale != 1).any()),
         "optimum": objective.optimum,
         "best": best,
@@ -91,7 +107,7 @@ def _scene(data: ModelData, objective: Objective, anchor: tuple[float, ...]) -> 
         "sameWithin": same_within(objective),
         "zeroBelow": {"parameters": negligible(objective), "error": exact_fit_error(data.summary)},
         "toOriginal": scaling.to_original(np.eye(len(start))).T,
-        "loss": _form(objective.bowl),
+        "loss": _form(objective.bowl) if loss.is_quadratic else None,
         "lowest": objective.minimum,
         "mse": _form(objective.mse),
         "test": data.test_summary and _form(mean_squared_error(data.test_summary, scaling)),
@@ -105,6 +121,7 @@ def _scene(data: ModelData, objective: Objective, anchor: tuple[float, ...]) -> 
 def _map(data: ModelData, view: MapView, stretch: bool) -> Json:
     objective, axes = view.plane.objective, view.plane.axes
     x, y = view.place(objective.optimum)
+    downhill = {"rows": -axes @ objective.hessian, "offset": axes @ objective.downhill_at_zero}
     exact = [float(f"{level:.2g}") == float(f"{level:.10g}") for level in view.levels]
     return {
         "title": MAP,
@@ -120,7 +137,7 @@ def _map(data: ModelData, view: MapView, stretch: bool) -> Json:
         "ringLabels": [number(level) * is_round for level, is_round in zip(view.levels, exact, strict=True)],
         "guides": view.guides,
         "truth": data.truth and objective.scaling.from_original(data.truth),
-        "downhill": {"rows": -axes @ objective.hessian, "offset": axes @ objective.downhill_at_zero},
+        "downhill": downhill if objective.loss.is_quadratic else None,
         "summary": f"{MAP}, over {view.titles[0]} and {view.titles[1]}. It is lowest at ({number(x)}, {number(y)}). "
         "Arrow keys point at it.",
     }
@@ -138,16 +155,20 @@ def _previews(objective: Objective, stops: rates.Previews) -> Json:
 def _outcomes(found: rates.Outcomes | None) -> Json:
     if found is None:
         return {}
-    return {"statuses": found.statuses, "paths": None if found.paths is None else found.paths.astype(np.float32)}
+    if found.paths is None:
+        return {"statuses": found.statuses}
+    return {
+        "statuses": found.statuses,
+        "paths": found.paths.astype(np.float32),
+        "excess": found.excess.astype(np.float32),
+    }
 
 
 def moment(experiment: Experiment, staging: Staging) -> Json:
     """The small part that every message carries: the runs, and how to show them."""
     settings, trace, judged = experiment.settings, experiment.trace, verdict(experiment)
-    runs = [_run(experiment, place) for place in range(len(experiment.traces))]
+    runs = drawn_runs(experiment)
     seconds, ticks = timetable(max(run["steps"][-1] * run["pace"] for run in runs))
-    if trace.spec.batch:
-        runs[0]["batches"] = _batches(experiment.data, trace)
     edits = len({edit.row for edit in settings.edits})
     return {
         "runs": runs,
@@ -163,28 +184,6 @@ def moment(experiment: Experiment, staging: Staging) -> Json:
         "tabs": TABS,
         "view": {name: getattr(settings, name) for name in VIEW},
         "staging": vars(staging) | {"report_end": staging.report_end or settings.tab == "mathematics"},
-    }
-
-
-def _run(experiment: Experiment, place: int) -> Json:
-    trace, (colour, dash) = experiment.traces[place], RUN_STYLES[place]
-    spec, letter = trace.spec, PIN_LETTERS[place - 1] if place else ""
-    label = OPTIMIZERS[spec.optimizer].label if experiment.pinned or spec.optimizer != "gd" else "descent"
-    return {
-        "name": describe_run(spec),
-        "label": f"{letter}: {label}" if letter else label,
-        "letter": letter,
-        "colour": colour,
-        "dash": dash,
-        "spelled": SPELLINGS["pin"].write(spec),
-        "outcome": outcome(trace),
-        "lr": spec.lr,
-        "status": trace.status,
-        "steps": trace.steps,
-        "path": trace.path,
-        "excess": trace.excess,
-        "slowdown": 1 + spec.decay * trace.steps if spec.decay else None,
-        "pace": experiment.ticks_per_step[place],
     }
 
 
@@ -218,15 +217,3 @@ def _slider(experiment: Experiment) -> Json:
 
 def _shares(objective: Objective, trace: Trace, stops: rates.Previews, rate: float) -> Array:
     return np.asarray(rates.shares_at(objective, trace.method, np.array([rate]), stops.steps)[0], np.float32)
-
-
-@cached
-def _batches(data: ModelData, trace: Trace) -> Any:
-    """One bit per drawn point and shown step: is it in the batch that the next step uses?"""
-    places = np.full(len(data.design.y), len(data.drawn), dtype=np.int16)
-    places[data.drawn] = np.arange(len(data.drawn))
-    used = np.zeros((len(trace.steps), len(data.drawn) + 1), dtype=bool)
-    batches = trace.method.batches(data.design.train)
-    for row, skipped in zip(used, np.diff(trace.steps, prepend=-1) - 1, strict=True):
-        row[places[next(islice(batches, skipped, None))]] = True
-    return np.packbits(used[:, :-1], axis=1, bitorder="little")

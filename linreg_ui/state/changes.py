@@ -9,7 +9,7 @@ _READING = {name for name, stage in STAGES.items() if stage == "read"} - {"data"
 _GENERATING = {name for name, stage in STAGES.items() if stage == "generate"}
 _OTHER_COLUMNS = {"separator", "header", "encoding", "sheet", "layout", "features"}
 _OTHER_AXES = (_READING - {"missing", "keep"}) | {"x", "y", "logx", "logy", "features"}
-_OTHER_PARAMETERS = _OTHER_AXES | {"degree", "origin"}
+_OTHER_PARAMETERS = _OTHER_AXES | {"degree", "origin", "interactions"}
 # How the visitor likes to look at things. These outlast a change of data, and undo leaves them alone.
 PREFERENCES = ("residuals", "speed", "projector", "tab", "compare", "topic", "qr", "bowl", "excess")
 

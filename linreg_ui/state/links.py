@@ -37,8 +37,8 @@ def to_query(settings: Settings, upload: Upload | None = None) -> dict[str, list
     query, usual = {"v": [VERSION]}, defaults(settings.data)
     for name, spelling in SPELLINGS.items():
         value = getattr(settings, name)
-        if value not in (None, ()) and (name in ALWAYS_WRITTEN or value != getattr(usual, name)):
-            query[name] = spelling.write_all(value)
+        if (name in ALWAYS_WRITTEN or value != getattr(usual, name)) and (texts := spelling.write_all(value)):
+            query[name] = texts
     if upload:
         query["packed"] = [pack(upload.data, 9)]
     return query

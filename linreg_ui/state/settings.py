@@ -31,11 +31,12 @@ from linreg_ui.state.spelling import (
 # Each stage is computed from its own settings and those of the stages before it.
 Stage = Literal["generate", "read", "design", "objective", "method", "run", "view"]
 MOST_PINS = 3
+LONGEST_PRINTOUT = 500_000
 ANSCOMBE = ("anscombe1", "anscombe2", "anscombe3", "anscombe4")
 GENERATED = ("line", "many")
 SOURCES = (*GENERATED, "one-feature", "three-features", *ANSCOMBE, "tips", "iris", "gapminder", "file")
 TABS = ("fit", "results", "data", "mathematics", "compare")
-COMPARISONS = ("race", "rates", "scaling", "ridge", "degree", "solvers")
+COMPARISONS = ("race", "rates", "scaling", "ridge", "lasso", "degree", "size", "solvers", "mine")
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,10 @@ class Settings:
     keep: tuple[int, ...] = _setting((), joined(whole(1, 2_000_000), MOST_EDITS), "read")
 
     y: str | None = _setting(None, text(2000), "design")
-    x: tuple[str, ...] | None = _setting(None, repeated(text(2000), MAX_FEATURES), "design")
+    x: tuple[str, ...] | None = _setting(None, repeated(text(2000), MAX_FEATURES, blank=True), "design")
     degree: int = _setting(1, whole(1, 15), "design")
     powers: str = _setting("centred", choice("centred", "plain"), "design")
+    interactions: bool = _setting(False, FLAG, "design")
     logx: bool = _setting(False, FLAG, "design")
     logy: bool = _setting(False, FLAG, "design")
     origin: bool = _setting(False, FLAG, "design")
@@ -138,7 +140,11 @@ class Settings:
     pin: tuple[RunSpec, ...] = _setting(
         (), repeated(Spelling(_read_pin, _write_pin, "a run such as lr_0.1~steps_200"), MOST_PINS), "run"
     )
+    mine: str | None = _setting(None, text(LONGEST_PRINTOUT), "run")
+    mylr: float | None = _setting(None, number(1e-300, 1e300), "run")
 
+    samples: bool = _setting(False, FLAG, "view")
+    textbook: bool = _setting(False, FLAG, "view")
     race: str = _setting("steps", choice("steps", "passes"), "view")
     plane: tuple[int, ...] = _setting((), joined(whole(0, MAX_FEATURES), 2), "view")
     bowl: bool = _setting(False, FLAG, "view")

@@ -19,14 +19,20 @@ class Spelling:
     """If not 0, the value is a tuple, and its key appears once per item, up to this often."""
     bounds: tuple[float, float] = (0, 0)
     options: tuple[str, ...] = ()
+    blank: bool = False
+    """Whether an empty tuple is written, as a key with no text. Otherwise it is left out."""
 
     def read_all(self, texts: Sequence[str]) -> Any:
+        if self.blank and list(texts) == [""]:
+            return ()
         if len(texts) > (self.repeats or len(texts)):
             raise ValueError(texts)
         return tuple(map(self.read, texts)) if self.repeats else self.read(texts[-1])
 
     def write_all(self, value: Any) -> list[str]:
-        return [] if value in (None, ()) else [self.write(item) for item in (value if self.repeats else [value])]
+        if value in (None, ()):
+            return [""] if self.blank and value == () else []
+        return [self.write(item) for item in (value if self.repeats else [value])]
 
 
 def write_number(value: float) -> str:
@@ -65,8 +71,8 @@ def text(longest: int) -> Spelling:
     return Spelling(read, str, f"text of up to {longest:,} characters")
 
 
-def repeated(item: Spelling, most: int) -> Spelling:
-    return Spelling(item.read, item.write, f"{item.expects}, up to {most} times", repeats=most)
+def repeated(item: Spelling, most: int, blank: bool = False) -> Spelling:
+    return Spelling(item.read, item.write, f"{item.expects}, up to {most} times", repeats=most, blank=blank)
 
 
 def joined(item: Spelling, most: int, joint: str = "_") -> Spelling:

@@ -12,6 +12,9 @@ GLOSSARY = {
     "Lower is better.",
     "MSE": "Mean squared error: take each point's error, square it, and average the squares. Lower is better.",
     "RMSE": "The square root of the mean squared error: the size of a typical error, in the target's own units.",
+    "mean absolute error": "The average size of the errors, ignoring their signs. It is written MAE. "
+    "An outlier sways it far less than it sways the squares.",
+    "Huber loss": "Squared error for small errors and absolute error for large ones, so outliers count for less.",
     "MAE": "Mean absolute error: the average size of the errors, ignoring their signs.",
     "R²": "The share of the target's variation that the model explains. 1 is a perfect fit, and 0 is no better "
     "than always guessing the average.",

@@ -36,12 +36,19 @@ def shortened(names: Sequence[str], longest: int = 28) -> list[str]:
 
 
 def loss_name(loss: Loss) -> str:
-    name = "MSE + penalty" if loss.ridge else "MSE"
-    return name if loss.factor == 1 else f"½({name})" if loss.ridge else "½ MSE"
+    name = {"mae": "MAE", "huber": "Huber loss"}.get(loss.name, "MSE")
+    penalised = " + penalty" * bool(loss.ridge or loss.lasso)
+    return f"{name}{penalised}" if loss.factor == 1 else f"½({name}{penalised})" if penalised else f"½ {name}"
+
+
+def best_name(loss: Loss) -> str:
+    return "closed form" if loss.is_quadratic else "optimum"
 
 
 def model_noun(data: ModelData) -> str:
     """What one set of parameters draws."""
+    if not data.x:
+        return "guess"
     return "model" if not data.design.has_one_axis else "line" if data.design.X.shape[1] == 1 else "curve"
 
 

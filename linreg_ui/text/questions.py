@@ -25,6 +25,11 @@ class Question:
 def questions(settings: Settings, dataset: Dataset, data: ModelData | None) -> list[Question]:
     """`data` is None while the table cannot be fitted. An answer that changes nothing is remembered in `seen`."""
     found = []
+    if settings.textbook:
+        conventions = {"By n": "mse", "By 2n": "half_mse"}
+        answers: Answers = {label: {"loss": loss, "textbook": False} for label, loss in conventions.items()}
+        text = "The features are now raw, and all rows are fitted. Does your course divide the loss by n or by 2n?"
+        found.append(Question(text, answers))
     for text, answers in _doubts(settings, dataset, data):
         key = f"{zlib.crc32(text.encode(errors='replace')):08x}"
         if key not in settings.seen:
@@ -63,7 +68,7 @@ def _doubts(settings: Settings, dataset: Dataset, data: ModelData | None) -> Ite
     if doubts and data:
         yield " ".join(doubts[:2]) + f" The Data tab lists {len(doubts) - 2} more." * (len(doubts) > 2), {"OK": {}}
 
-    if data and (parts := restating_columns(dataset, data.y)):
+    if data and data.x and (parts := restating_columns(dataset, data.y)):
         fact = f"{short(data.y)} can be worked out exactly from {listed(shortened(parts))}"
         them, rest = "them" if len(parts) > 1 else "it", tuple(name for name in data.x if name not in parts)
         if set(parts) <= set(data.x) and rest:

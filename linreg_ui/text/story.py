@@ -2,16 +2,19 @@
 
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.model_data import ModelData
+from linreg_ui.state.settings import GENERATED
 from linreg_ui.text.names import method_name, model_noun, short, shortened
 from linreg_ui.text.numbers import count, listed
 
 
 def lead(experiment: Experiment) -> str:
-    data, runs = experiment.data, len(experiment.traces)
+    data, runs, loss = experiment.data, len(experiment.traces), experiment.objective.loss
     who = f"{runs} runs of gradient descent race" if runs > 1 else f"{method_name(experiment.trace.spec)} searches"
     features = listed(shortened(data.x, 20), 3) if len(data.x) < 4 else count(len(data.x), "feature")
-    source = f" from {features}" * bool(features)
-    error = "mean squared error" + " plus a penalty" * bool(experiment.settings.ridge)
+    # For a table, the line above the stage names the columns already.
+    source = f" from {features}" * bool(features and experiment.settings.data in GENERATED)
+    error = {"mae": "mean absolute error", "huber": "Huber loss"}.get(loss.name, "mean squared error")
+    error += " plus a penalty" * bool(loss.ridge or loss.lasso)
     goal = f"the {model_noun(data)} that predicts {short(data.y, 20)}{source}"
     return f"{who}, step by step, for {goal} with the lowest {error}."
 
@@ -52,6 +55,8 @@ def sample_note(data: ModelData) -> str:
 def interval_note(experiment: Experiment) -> str:
     """What the standard errors assume, or why there are none."""
     summary = experiment.data.summary
+    if not experiment.objective.loss.is_quadratic:
+        return "Standard errors, cross-validation and the rate's zones hold only for squared error without a lasso."
     if experiment.settings.ridge:
         return "Ridge shrinks the weights on purpose, so the usual standard errors do not apply."
     if summary.rows <= summary.rank:

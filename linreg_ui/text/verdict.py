@@ -9,6 +9,7 @@ from linreg_ui.lab.advice import Advice, advise
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.results import closed_form_parameters, shown_descent
 from linreg_ui.lab.trace import Trace
+from linreg_ui.text.names import best_name
 from linreg_ui.text.numbers import about, apart, count, exactly, listed, number
 
 PREVIEWS = {
@@ -58,6 +59,8 @@ def _remedies(experiment: Experiment, advice: Advice) -> list[tuple[str, str]]:
     if "optimizer" in changes:
         label = OPTIMIZERS[changes["optimizer"]].label.lower()
         found.append((label, f"Use {label}"))
+    if "momentum" in changes:
+        found.append((f"momentum {exactly(changes['momentum'])}", "Change momentum"))
     if "ridge" in changes:
         ridge = f"a ridge penalty of {exactly(changes['ridge'])}" if changes["ridge"] else "no ridge penalty"
         found.append((f"{ridge}, which changes the answer,", "Change ridge"))
@@ -91,11 +94,12 @@ def _converged(experiment: Experiment) -> str:
     trace, summary = experiment.trace, experiment.data.summary
     if not trace.converged_at:
         return "Starts on the lowest loss, so there is nowhere to go."
-    goal, rest = "the closed form" if trace.matches else "the lowest loss", ""
-    if summary.rank < summary.parameters and not experiment.settings.ridge:
+    best = best_name(experiment.objective.loss)
+    goal, rest = f"the {best}" if trace.matches else "the lowest loss", ""
+    if summary.rank < summary.parameters and not (experiment.settings.ridge or experiment.settings.lasso):
         goal = "one of many equally good answers"
     elif list(map(number, shown_descent(experiment))) != list(map(number, closed_form_parameters(experiment))):
-        rest = ", though its weights are still a little off the closed form's"
+        rest = f", though its weights are still a little off the {best}'s"
     verb = f"{swings} to" if (swings := _zig_zags(experiment)) else "Reaches"
     verb = f"Blows up at first, then recovers and {verb.lower()}" if _blew_up(experiment) else verb
     limit = f" Above a rate of {_limit(experiment)} it would diverge." if _limit(experiment) and not rest else ""
