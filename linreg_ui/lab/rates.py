@@ -1,6 +1,6 @@
 """The rates that the slider stops at, each run ahead so that a drag needs no server."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -73,7 +73,9 @@ def _excess(objective: Objective, shares: Array, start: tuple[float, ...]) -> Ar
 
 
 @cached
-def _outcomes(objective: Objective, method: Method, stops: Previews, start: tuple[float, ...]) -> Outcomes | None:
+def _outcomes(
+    objective: Objective, method: Method, stops: Previews, start: tuple[float, ...], finish: bool
+) -> Outcomes | None:
     paths = None
     if stops.shares is not None:
         excess = _excess(objective, stops.shares[:, [0, -1]], start)
@@ -88,18 +90,16 @@ def _outcomes(objective: Objective, method: Method, stops: Previews, start: tupl
             excess, arrived = objective.excess(swept.paths), swept.arrivals >= 0
         paths = np.clip(np.nan_to_num(swept.paths, nan=1e30), -1e30, 1e30)
     runs = zip(stops.rates, excess[:, 0], excess[:, -1], arrived, strict=True)
-    return Outcomes(
-        [ending(objective, method, *run) for run in runs], paths, np.minimum(np.nan_to_num(excess, nan=1e30), 1e30)
-    )
+    statuses = [ending(objective, method, *run) for run in runs]
+    if finish:  # an automatic run stops before it can jitter away
+        statuses = ["converged" if status == "hovering" else status for status in statuses]
+    return Outcomes(statuses, paths, np.minimum(np.nan_to_num(excess, nan=1e30), 1e30))
 
 
 def outcomes(setup: Setup) -> Outcomes | None:
     """None where running every rate would take too long. The slider then asks for one rate at a time."""
     method = setup.settings.run.method(setup.settings.seed if setup.settings.batch else 0)
-    found = _outcomes(setup.objective, method, previews(setup), setup.settings.start)
-    if found and "steps" in setup.settings.auto:  # an automatic run stops before it can jitter away
-        return replace(found, statuses=["converged" if status == "hovering" else status for status in found.statuses])
-    return found
+    return _outcomes(setup.objective, method, previews(setup), setup.settings.start, "steps" in setup.settings.auto)
 
 
 @cached
@@ -117,7 +117,8 @@ def _fastest(objective: Objective, method: Method, stops: Previews, start: tuple
     there = np.logical_and.accumulate(there[:, ::-1], axis=1)
     if not there.any() or there.all():
         return None
-    rates = rates[there.sum(axis=1) >= max(1, there.sum(axis=1).max() - 1)]
+    # With a velocity the loss does not fall steadily, so a glance at a few steps cannot rank the rates.
+    rates = rates[there[:, -1] & (bool(method.rule.state) | (there.sum(axis=1) >= there.sum(axis=1).max() - 1))]
     with working("Finding the fastest rate…", work_of(objective, method, int(late[-1]) // 2, len(rates))):
         arrivals = sweep(objective, method, rates, start_of(start, objective), late[-1:], first_only=True).arrivals
     return float(rates[np.where(arrivals < 0, np.inf, arrivals).argmin()]) if arrivals.max() >= 0 else None

@@ -8,8 +8,7 @@ import numpy as np
 
 from linreg_core.analysis import rates
 from linreg_core.analysis.objective import Objective
-from linreg_core.analysis.outcome import STAY, Status, ordinary_loss, overshoots
-from linreg_core.analysis.rates import zones
+from linreg_core.analysis.outcome import STAY, Status, overshoots
 from linreg_core.analysis.runs import Recorder
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import EPSILON, Array, Indices
@@ -74,7 +73,8 @@ def shown_steps(last: int, detail: int, window: int | None = None) -> Indices:
 
 
 def too_far_to_show(objective: Objective, first_excess: float) -> float:
-    return 1e12 * ordinary_loss(objective, first_excess)
+    at_zero = objective.minimum + float(objective.excess(np.zeros_like(objective.optimum)))
+    return 1e12 * (first_excess + at_zero + objective.tolerance)
 
 
 def negligible(objective: Objective) -> Array:
@@ -132,7 +132,7 @@ def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, win
 
     last = len(run.path) - 1
     beyond = run.excess > too_far_to_show(objective, run.excess[0])
-    if run.status == "diverged" and beyond[-1] and zones(objective, method):
+    if run.status == "diverged" and beyond[-1] and not (spec.decay and len(beyond) > spec.steps):
         last = int(beyond.argmax())
     steps = shown_steps(last, detail_for(objective), window)
     late, peak = float(run.excess[3 * last // 4 : last + 1].mean()), float(run.excess.max())

@@ -110,12 +110,10 @@ def _diverged(experiment: Experiment) -> str:
     trace, lowest = experiment.trace, experiment.objective.minimum
     if limit := _limit(experiment):
         return f"Diverges: above a rate of {limit}, each step jumps across the valley and lands higher than the last."
-    if trace.steps[-1] < trace.spec.steps:
-        return f"Diverges: after {count(int(trace.steps[-1]), 'step')} the loss is too large to hold."
     ends = f"the loss goes from {number(lowest + trace.excess[0], 3)} to {number(lowest + trace.excess[-1], 3)}"
     if trace.spec.decay and trace.excess[-1] < trace.peak_excess / 100:
         return f"Blows up, and has not recovered by the last step although the rate has decayed: {ends}."
-    return f"Diverges, because the steps overshoot: {ends}."
+    return f"Diverges, because the steps overshoot: {ends} in {count(int(trace.steps[-1]), 'step')}."
 
 
 def _hovering(experiment: Experiment) -> str:
