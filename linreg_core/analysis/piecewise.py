@@ -57,7 +57,7 @@ class Piecewise:
         ray = np.arange(len(rays))[:, None]
         begins, below = (np.where(last > 0, ends[ray, last - 1], 0) for ends in (np.cumsum(lengths, axis=1), heights))
         slope, curve, left = np.maximum(slopes[ray, last], 0), curves[ray, last], levels - below
-        with np.errstate(divide="ignore", invalid="ignore"):
+        with np.errstate(all="ignore"):
             further = np.where(left > 0, 2 * left / (slope + np.sqrt(slope**2 + 2 * curve * left)), 0)
         reach: Array = (begins + further).T
         return reach

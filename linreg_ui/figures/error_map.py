@@ -105,7 +105,8 @@ def _penalty_guides(plane: Plane, size: float) -> list[Json]:
     rays, paid = circle * ~free, float(loss.penalty(plane.centre @ plane.axes))
     # Along a ray the penalty is ridge·r² + lasso·r times the ray's lengths, which is a quadratic in r.
     squares, sizes = loss.ridge * np.sum(rays**2, axis=1), loss.lasso * np.abs(rays).sum(axis=1)
-    reach = 2 * paid / np.maximum(sizes + np.sqrt(sizes**2 + 4 * squares * paid), 1e-300)
+    with np.errstate(over="ignore"):
+        reach = 2 * paid / np.maximum(sizes + np.sqrt(sizes**2 + 4 * squares * paid), 1e-300)
     shape = np.minimum(reach, 100 * size)[:, None] * np.where(free, circle + 1e-9, rays) + plane.centre * free
     guides = [{"points": shape, "label": "same penalty", "colour": "truth"}] if paid else []
     root = objective.mse.root @ plane.axes.T
