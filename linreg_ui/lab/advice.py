@@ -1,5 +1,6 @@
 """What to change so that a run converges. Nothing is advised that has not been run."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,8 +21,10 @@ class Advice:
 
 def _estimate(setup: Setup) -> float | None:
     spec, objective = setup.settings.run, setup.objective
-    if zones(objective, spec.method(0)) is None:
+    if (marks := zones(objective, spec.method(0))) is None:
         return None
+    if spec.lr > marks.diverges_above:
+        return math.inf
     return steps_needed(objective, spec.method(0), spec.lr, start_of(spec.start, objective))
 
 

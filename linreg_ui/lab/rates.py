@@ -114,7 +114,7 @@ def _fastest(objective: Objective, method: Method, stops: Previews, start: tuple
     rates = rates[rates < marks.diverges_above]
     # The shortcut sorts out the rates that cannot arrive at all, and the rest race in the real loop.
     there = _excess(objective, shares_at(objective, method, rates, late), start) <= objective.tolerance
-    there = np.logical_and.accumulate(there[:, ::-1], axis=1)
+    there = np.logical_and.accumulate(there[:, ::-1], axis=1)[:, ::-1]
     if not there.any() or there.all():
         return None
     # With a velocity the loss does not fall steadily, so a glance at a few steps cannot rank the rates.
