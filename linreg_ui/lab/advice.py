@@ -43,6 +43,8 @@ def _remedies(experiment: Experiment) -> Iterator[dict[str, Any]]:
     steady = automatic | {"decay": decays[0], "batch": None}
     scaled = steady | {"scaling": "standardised"}
     yield from (steady, scaled, steady | {"optimizer": "gd"}, scaled | {"optimizer": "gd"})
+    if settings.loss == "mae":
+        yield scaled | {"optimizer": "gd", "steps": most_steps(experiment.objective, None)}
     yield scaled | {"optimizer": "momentum", "momentum": 0.9}
     yield from (scaled | {"optimizer": "gd", "ridge": ridge} for ridge in (0.0, 0.01) if settings.loss != "mae")
 

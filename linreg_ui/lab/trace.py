@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, takewhile
 
 import numpy as np
 
 from linreg_core.analysis import rates
 from linreg_core.analysis.objective import Objective
 from linreg_core.analysis.outcome import STAY, Status, overshoots
-from linreg_core.analysis.runs import Recorder
+from linreg_core.analysis.runs import Recorder, Run
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import EPSILON, Array, Indices
 from linreg_ui.lab.cache import cached, working
@@ -100,34 +100,37 @@ def round_counts(above: int) -> Iterator[int]:
     return (steps for power in count() for lead in (10, 15, 20, 30, 50, 70) if (steps := lead * 10**power) > above)
 
 
+def _matches(objective: Objective, theta: Array) -> bool:
+    gaps = np.abs(objective.scaling.to_original(theta) - best_parameters(objective))
+    return bool((gaps <= same_within(objective)).all())
+
+
+def _finished(recorder: Recorder, spec: RunSpec, arrived_at: int) -> Run:
+    """The run up to the first round count at which its weights match the optimum's, if there is one."""
+    objective = recorder.objective
+    if objective.loss.name == "mae":  # it only ever rattles around a corner
+        return recorder.run(arrived_at + STAY - 1)
+    # A run that may jitter away again stops as soon as it can.
+    steady = bool(recorder.method.rule.limits) and not spec.batch
+    first = spec.steps if steady else arrived_at + STAY - 1
+    most = min(most_steps(objective, spec.batch), (30 if steady else 4) * max(first, 100))
+    runs = map(recorder.run, [first, *takewhile(lambda steps: steps < most, round_counts(first)), most])
+    matching = (run for run in runs if run.status == "converged" and _matches(objective, run.path[-1]))
+    return next(matching, None) or recorder.run(first)
+
+
 @cached
 def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, window: int | None) -> Trace:
     """With `finish`, a run that reaches the lowest loss ends where its weights have caught up too.
 
     `window` asks for every step near step window × WINDOW, for single-stepping through a long run.
     """
-    method, best, near = spec.method(seed), best_parameters(objective), same_within(objective)
-
-    def matches(theta: Array) -> bool:
-        return bool((np.abs(objective.scaling.to_original(theta) - best) <= near).all())
-
+    method = spec.method(seed)
     with working(f"Taking {spec.steps:,} steps…", work_of(objective, method, spec.steps)):
         recorder = Recorder(objective, method, spec.lr, start_of(spec.start, objective))
         run = recorder.run(spec.steps)
         if finish and run.arrived_at is not None and run.status != "diverged":
-            # A run that may jitter away again stops as soon as it can.
-            steady = bool(method.rule.limits) and not spec.batch and objective.loss.name != "mae"
-            first = spec.steps if steady else run.arrived_at + STAY - 1
-            most = min(most_steps(objective, spec.batch), (30 if steady else 4) * max(first, 100))
-            ends = [
-                first,
-                *(steps for steps, _ in zip(round_counts(first), range(30), strict=False) if steps < most),
-                most,
-            ]
-            tried = (recorder.run(end) for end in ends)
-            run = next((t for t in tried if t.status == "converged" and matches(t.path[-1])), None) or recorder.run(
-                first
-            )
+            run = _finished(recorder, spec, run.arrived_at)
             spec = replace(spec, steps=len(run.path) - 1)
 
     last = len(run.path) - 1
@@ -138,7 +141,7 @@ def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, win
     late, peak = float(run.excess[3 * last // 4 : last + 1].mean()), float(run.excess.max())
     return Trace(
         spec, method, steps, run.path[steps], run.excess[steps], run.status, run.converged_at, run.arrived_at,
-        late, peak, overshoots(objective, run.path[steps]), matches(run.path[last]),
+        late, peak, overshoots(objective, run.path[steps]), _matches(objective, run.path[last]),
     )  # fmt: skip
 
 
