@@ -1,160 +1,138 @@
 """A NumPy script and a notebook that reproduce the screen, written as a student would write them."""
 
-import ast
-import inspect
 import io
 import zipfile
 
-from linreg_core.data.seeds import stream_key
-from linreg_core.optimizers import Optimizer
+from linreg_core.losses import Loss
 from linreg_ui.exports import spreadsheets
+from linreg_ui.exports.descent_code import (
+    descent_lines,
+    design_matrix,
+    is_scaled,
+    loss_constants,
+    scaling_lines,
+    weights_of,
+)
+from linreg_ui.exports.optimum_code import optimum_lines
 from linreg_ui.lab.experiment import Experiment
-from linreg_ui.lab.trace import Trace
+from linreg_ui.lab.rounding import magnifies_rounding
 from linreg_ui.text.names import run_names
 
 MOST_INLINE_CELLS = 20_000
+MOST_CELLS_ON_THE_PAGE = 2000
 
 
-def rule_source(rule: Optimizer) -> str:
-    """The optimizer's own function, without its type annotations."""
-    (function,) = (node for node in ast.parse(inspect.getsource(rule.update)).body if isinstance(node, ast.FunctionDef))
-    function.returns = None
-    for argument in (*function.args.args, *function.args.kwonlyargs):
-        argument.annotation = None
-    return ast.unparse(function)
-
-
-def fits_inline(experiment: Experiment) -> bool:
-    return experiment.data.design.X.size <= MOST_INLINE_CELLS
-
-
-def _data(experiment: Experiment) -> list[str]:
+def fits_inline(experiment: Experiment, most: int = MOST_INLINE_CELLS) -> bool:
     design = experiment.data.design
-    if fits_inline(experiment):
-        loading = [f"X_all = np.array({design.X.tolist()})", f"y_all = np.array({design.y.tolist()})"]
-    else:
-        loading = [
-            'table = np.loadtxt("data.csv", delimiter=",", skiprows=1, '
-            f'usecols=range(2, {len(design.names) + 3}), encoding="utf-8")',
-            "X_all, y_all = table[:, :-1], table[:, -1]",
-        ]
-    held = "; the rest are held out for testing" * (design.train < len(design.y))
+    return max(design.X.size, len(design.y)) <= most
+
+
+def short_code_holds_data(experiment: Experiment) -> bool:
+    return fits_inline(experiment, MOST_CELLS_ON_THE_PAGE)
+
+
+def _loading(experiment: Experiment, inline: bool, rows: int, y: str) -> list[str]:
+    """Defines `features` and the target, with that many rows."""
+    design = experiment.data.design
+    if inline:
+        features = [f"features = np.array({design.X[:rows].tolist()})"] if design.names else []
+        return ["import numpy as np", "", *features, f"{y} = np.array({design.y[:rows].tolist()})"]
     return [
         "import numpy as np",
         "",
-        f"names = {experiment.data.parameter_names!a}",
-        *loading,
+        f"columns = range(2, {len(design.names) + 3})  # the first two only label the rows",
+        'table = np.loadtxt("data.csv", delimiter=",", skiprows=1, usecols=columns, ndmin=2, encoding="utf-8")',
+        f"features, {y} = table[:{rows}, :-1], table[:{rows}, -1]",
+    ]
+
+
+def short_code(experiment: Experiment) -> str:
+    """Only the current descent, for reading on the page."""
+    objective = experiment.objective
+    lines = [
+        *_loading(experiment, short_code_holds_data(experiment), len(objective.y), "y"),
+        *scaling_lines(objective, "features"),
+        f"X = {design_matrix(objective, 'features', 'y')}",
+        "n = len(y)",
+        *loss_constants(objective.loss),
+        "",
+        *descent_lines(objective, experiment.trace),
+        "print(theta)",
+    ]
+    return "\n".join(lines)
+
+
+def _data(experiment: Experiment, as_on_page: bool) -> list[str]:
+    design, objective = experiment.data.design, experiment.objective
+    held = "; the rest are held out for testing" * (design.train < len(design.y))
+    return [
+        *_loading(experiment, fits_inline(experiment), len(design.y), "y_all"),
         f"n = {design.train}  # training rows{held}",
+        *scaling_lines(objective, "features[:n]", as_on_page),
+        f"X_all = {design_matrix(objective, 'features', 'y_all')}",
         "X, y = X_all[:n], y_all[:n]",
     ]
 
 
-def _design(experiment: Experiment) -> list[str]:
-    settings, summary = experiment.settings, experiment.data.summary
-    scale = "np.sqrt(np.mean(X**2, axis=0))" if settings.origin else "X.std(axis=0)"
-    lines = [
-        f"shift = {'np.zeros(X.shape[1])' if settings.scaling == 'raw' or settings.origin else 'X.mean(axis=0)'}",
-        f"scale = {scale if settings.scaling == 'standardised' else 'np.ones(X.shape[1])'}",
-    ]
-    if settings.scaling == "standardised" and summary.rank < summary.parameters:
-        lines.append("scale[scale <= 1e-15 * np.abs(shift)] = 1  # a constant column cannot be scaled")
-    scaled = "(X_all - shift) / scale"
-    original = (
-        "theta / scale" if settings.origin else "np.append(theta[0] - shift @ (theta[1:] / scale), theta[1:] / scale)"
-    )
-    parts = (
-        '[("training", slice(n)), ("test", slice(n, None))]'
-        if experiment.data.test_summary
-        else '[("training", slice(n))]'
-    )
+def _loss(loss: Loss) -> list[str]:
+    huber = "np.where(np.abs(errors) <= delta, errors**2 / 2, delta * (np.abs(errors) - delta / 2))"
+    weights, costs = weights_of(loss, "theta"), {"mae": "np.abs(errors)", "huber": huber}.get(loss.name, "errors**2")
+    total = f"np.mean({costs})"
+    total += f" + ridge * np.sum({weights} ** 2)" * bool(loss.ridge)
+    total += f" + lasso * np.sum(np.abs({weights}))" * bool(loss.lasso)
     return [
-        *lines,
-        f"A_all = {scaled if settings.origin else f'np.column_stack([np.ones(len(y_all)), {scaled}])'}",
-        "A = A_all[:n]",
-        *([f"ridge = {settings.ridge!r}"] if settings.ridge else []),
+        "def loss(theta):",
+        "    errors = X @ theta - y",
+        f"    return {total if loss.factor == 1 else f'({total}) / 2'}",
+    ]
+
+
+def _report(experiment: Experiment) -> list[str]:
+    objective, names = experiment.objective, experiment.data.parameter_names
+    original = "theta"
+    if is_scaled(objective):
+        with_intercept = "np.append(theta[0] - shift @ (theta[1:] / scale), theta[1:] / scale)"
+        original = with_intercept if objective.loss.intercept else "theta / scale"
+    parts = '("training", slice(n))' + ', ("test", slice(n, None))' * bool(experiment.data.test_summary)
+    # Not every terminal can print every letter, and some characters are commands to it.
+    name = "name" if all(name.isascii() and name.isprintable() for name in names) else "name!a"
+    return [
+        f"names = {names!a}",
+        *loss_constants(objective.loss),
+        "",
+        "",
+        *_loss(objective.loss),
         "",
         "",
         "def report(title, theta):",
         "    print(title)",
-        f"    original_units = {original}",
-        "    for name, value in zip(names, original_units):",
-        '        print(f"  {name!a}: {value:.10g}")',
-        f"    for part, rows in {parts}:",
-        "        mse, variance = np.mean((A_all[rows] @ theta - y_all[rows]) ** 2), y_all[rows].var()",
+        f"    parameters = {original}  # in the data's own units",
+        "    for name, value in zip(names, parameters):",
+        f'        print(f"  {{{name}}}: {{value:.10g}}")',
+        '    print(f"  loss: {loss(theta):.10g}")',
+        f"    for part, rows in [{parts}]:",
+        "        errors, variance = X_all[rows] @ theta - y_all[rows], y_all[rows].var()",
+        "        mse, mae = np.mean(errors**2), np.mean(np.abs(errors))",
         '        r2 = 1 - mse / variance if variance else float("nan")',
-        '        print(f"  {part}: MSE {mse:.10g}, RMSE {mse**0.5:.10g}, R2 {r2:.10g}")',
+        '        print(f"  {part}: MSE {mse:.10g}, RMSE {mse**0.5:.10g}, MAE {mae:.10g}, R2 {r2:.10g}")',
     ]
-
-
-def _closed_form(experiment: Experiment) -> list[str]:
-    settings, summary = experiment.settings, experiment.data.summary
-    lines = ["Z, target = A, y"]
-    if not settings.origin:
-        lines = [
-            "means = A[:, 1:].mean(axis=0)",
-            "Z, target = A[:, 1:] - means, y - y.mean()  # the best fit passes through the means",
-        ]
-    spreads = summary.factorization.singular_values
-    if not settings.ridge and len(spreads) and spreads[0] > 1e9 * spreads[-1]:
-        lines.insert(
-            0, "# These columns nearly repeat one another, so lstsq gets fewer digits right than the page does."
-        )
-    if settings.ridge:
-        lines += [
-            "Z = np.vstack([Z, np.sqrt(n * ridge) * np.eye(Z.shape[1])])  # extra rows that ask each weight to be 0",
-            "target = np.append(target, np.zeros(Z.shape[1]))",
-        ]
-    if summary.rank < summary.parameters and not settings.ridge:
-        lines.append("w = np.linalg.lstsq(Z, target, rcond=1e-12)[0]  # the shortest of many equally good answers")
-    else:
-        lines += [
-            "size = np.linalg.norm(Z, axis=0)  # evens out the columns, for accuracy",
-            "w = np.linalg.lstsq(Z / size, target, rcond=1e-16)[0] / size",
-        ]
-    return [
-        *lines,
-        f"best = {'w' if settings.origin else 'np.append(y.mean() - means @ w, w)'}",
-        'report("Closed form", best)',
-    ]
-
-
-def _descent(experiment: Experiment, trace: Trace, title: str) -> list[str]:
-    settings, spec, rule = experiment.settings, trace.spec, trace.method.rule
-    twice, steps = "" if settings.loss == "half_mse" else "2 * ", int(trace.steps[-1])
-    before, loop = [f"lr, steps = {spec.lr!r}, {steps}", f"theta = np.array({trace.path[0].tolist()})"], []
-    if spec.batch:
-        before.append(f"shuffler, waiting = np.random.RandomState({stream_key(settings.seed, 'batches')}), []")
-        loop += [
-            "if len(waiting) == 0:",
-            "    waiting = shuffler.permutation(n)  # a new epoch",
-            f"rows, waiting = waiting[:{spec.batch}], waiting[{spec.batch}:]",
-            f"g = {twice}A[rows].T @ (A[rows] @ theta - y[rows]) / len(rows)",
-        ]
-    else:
-        loop.append(f"g = {twice}A.T @ (A @ theta - y) / n")
-    if settings.ridge:
-        weights, note = ("", "") if settings.origin else ("[1:]", "  # the intercept is free")
-        loop.append(f"g{weights} += {twice}ridge * theta{weights}{note}")
-    if rule.state:
-        constants = "".join(f", {name}={value!r}" for name, value in trace.method.constants.items())
-        before = [rule_source(rule), "", "", *before, f"state = {(0,) * len(rule.state)}"]
-        loop.append(f"direction, state = {rule.update.__name__}(g, state, t{constants})")
-    if rule.limits is None:
-        before.append("# Once this rule jitters near the optimum it magnifies rounding, so its last digits can differ.")
-    rate = f"lr / (1 + {spec.decay!r} * (t - 1))" if spec.decay else "lr"
-    loop.append(f"theta = theta - {rate} * {'direction' if rule.state else 'g'}")
-    if title == "Gradient descent" and experiment.paused_step not in (None, 0, steps):
-        loop += [f"if t == {experiment.paused_step}:", '    report(f"Descent at step {t}", theta)']
-    ending = f'report(f"{title}, after {{steps}} steps", theta)'
-    return [*before, "for t in range(1, steps + 1):", *(f"    {line}" for line in loop), ending]
 
 
 def _cells(experiment: Experiment) -> dict[str, str]:
-    parts = {"The data": _data, "The design matrix": _design, "The closed form": _closed_form}
-    cells = {title: write(experiment) for title, write in parts.items()}
+    objective, best = experiment.objective, spreadsheets.best_name(experiment)
+    delicate = [magnifies_rounding(objective, trace) for trace in experiment.traces]
+    cells = {
+        "The data": _data(experiment, any(delicate)),
+        "The loss and the scores": _report(experiment),
+        f"The {best}": [*optimum_lines(objective), f'report("{best.capitalize()}", best)'],
+    }
     for place, (name, trace) in enumerate(zip(run_names(experiment), experiment.traces, strict=True)):
-        title = f"Pinned run {name}" if place else name.replace("Now", "Gradient descent")
-        cells[title] = _descent(experiment, trace, title.partition(":")[0])
+        letter, _, settings = name.partition(": ")
+        label = f"Pinned run {letter}" if place else "This run"
+        lines = descent_lines(objective, trace, delicate[place])
+        if not place and experiment.paused_step not in (None, 0, trace.steps[-1]):
+            lines += [f"    if t == {experiment.paused_step}:", '        report(f"Paused at step {t}", theta)']
+        cells[f"{label}: {settings}"] = [*lines, f'report(f"{label}, after {{steps}} steps", theta)']
     return {title: "\n".join(lines) for title, lines in cells.items()}
 
 

@@ -13,7 +13,9 @@ from linreg_ui.lab.results import as_parameters, closed_form_parameters, descent
 from linreg_ui.lab.trace import every_step
 from linreg_ui.text.names import run_names
 
-_FORMULA = re.compile(r"""(^|[;,])(["\s]*)(?=[-=+@＝＋－＠])""")
+_SIGN = "[-=+@＝＋－＠]"
+# A sign with a space on each side, as in "sex = Male", is harmless even where spaces separate the cells.
+_FORMULA = re.compile(rf"""(?:^|[;,|:])["\s]*(?={_SIGN})|\s"*(?={_SIGN}\S)|\s"+(?={_SIGN})""")
 
 
 def inert(text: str) -> str:
@@ -21,7 +23,7 @@ def inert(text: str) -> str:
 
     One that expects another separator starts a new cell there, quotation marks or not.
     """
-    return _FORMULA.sub(r"\1\2'", " ".join(text.split()))
+    return _FORMULA.sub(r"\g<0>'", " ".join(text.split()))
 
 
 def _csv(columns: Sequence[tuple[str, Any]]) -> bytes:
@@ -35,6 +37,10 @@ def _csv(columns: Sequence[tuple[str, Any]]) -> bytes:
         pyarrow.table([values for _, values in columns], [inert(name) for name, _ in columns]), buffer
     )
     return buffer.getvalue()
+
+
+def best_name(experiment: Experiment) -> str:
+    return "closed form" if experiment.objective.loss.is_quadratic else "optimum"
 
 
 def _row_labels(experiment: Experiment) -> list[tuple[str, Any]]:
@@ -57,7 +63,7 @@ def data(experiment: Experiment) -> bytes:
 
 def predictions(experiment: Experiment) -> bytes:
     design, objective = experiment.data.design, experiment.objective
-    models = {"closed form": objective.best, "descent": objective.scaling.model(experiment.trace.path[-1])}
+    models = {best_name(experiment): objective.best, "descent": objective.scaling.model(experiment.trace.path[-1])}
     models |= {name: objective.scaling.model(theta) for name, theta in _pinned_ends(experiment)}
     guesses = [(solver, model.predict(design.X)) for solver, model in models.items()]
     return _csv(
@@ -65,7 +71,7 @@ def predictions(experiment: Experiment) -> bytes:
             *_row_labels(experiment),
             (design.target.label, design.y),
             *guesses,
-            ("closed form's residual", design.y - guesses[0][1]),
+            (f"{best_name(experiment)}'s residual", design.y - guesses[0][1]),
         ]
     )
 
@@ -74,7 +80,7 @@ def coefficients(experiment: Experiment) -> bytes:
     data, best = experiment.data, closed_form_parameters(experiment)
     columns = [
         ("parameter", [*map(inert, data.parameter_names)]),
-        ("closed form", best),
+        (best_name(experiment), best),
         ("descent", descent_parameters(experiment)),
         *((name, experiment.objective.scaling.to_original(theta)) for name, theta in _pinned_ends(experiment)),
     ]
@@ -83,6 +89,8 @@ def coefficients(experiment: Experiment) -> bytes:
     if spread := intervals(experiment):
         columns += [
             ("standard error", spread.standard_errors),
+            ("t", spread.t),
+            ("p", spread.p),
             ("95% from", best - spread.margins),
             ("95% to", best + spread.margins),
         ]

@@ -1,23 +1,49 @@
-"""The Mathematics tab."""
+"""The Mathematics tab, one short part at a time."""
+
+from html import escape
+from itertools import groupby
 
 import streamlit as st
 
-from linreg_ui.panels.markup import copyable, paragraph, show
-from linreg_ui.text.formulas import Derivation
-from linreg_ui.text.names import short
+from linreg_ui.exports import code
+from linreg_ui.panels.markup import copyable, paragraph, show, switch, table
+from linreg_ui.text.formulas.blocks import Block, Formula, Heading, Table
+from linreg_ui.text.formulas.code import about_the_code
+from linreg_ui.text.formulas.loss import the_loss
+from linreg_ui.text.formulas.solution import the_solution
+from linreg_ui.text.formulas.step import worked_step
 from linreg_ui.visit import Visit
+
+TOPICS = {"step": "One step", "loss": "The loss", "solution": "The solution", "code": "The code"}
+PARTS = {"step": worked_step, "loss": the_loss, "solution": the_solution}
 
 
 def mathematics_tab(visit: Visit) -> None:
-    with_latex = st.toggle("Show LaTeX to copy", key="show-latex")
-    names = visit.shown.data.design.names
-    key = ", ".join(
-        f"x{place + 1} is {short(name)}" for place, name in enumerate(names[:12]) if name != f"x{place + 1}"
-    )
-    for section in Derivation(visit.shown).sections():
-        legend = f" Here {key}." if section.title == "The model" and key and names != ["x"] else ""
-        show(f'<h2 class="lr-title">{section.title}</h2>', paragraph(section.text + legend))
-        for formula in section.formulas:
-            st.latex(formula)
-            if with_latex:
-                show(copyable(formula, "the LaTeX"))
+    experiment, topic = visit.shown, visit.shown.settings.topic
+    show(switch("Part of the mathematics", "topic", TOPICS, topic))
+    if topic == "code":
+        about = paragraph(about_the_code(experiment, code.short_code_holds_data(experiment)))
+        show(about, f'<div class="lr-code">{copyable(code.short_code(experiment), "the code")}</div>')
+        return
+    # The toggle comes last, but a click on it has already been stored when this runs.
+    with_latex = st.session_state.get("show-latex", False)
+    # Every Streamlit element costs time, so whatever lies between two formulas is sent as one.
+    for _, group in groupby(PARTS[topic](experiment), lambda block: isinstance(block, Formula)):
+        blocks = list(group)
+        for block in blocks:
+            if isinstance(block, Formula):
+                st.latex(block.latex)
+        show(*(_html(block, with_latex) for block in blocks))
+    st.toggle("Show LaTeX to copy", key="show-latex")
+
+
+def _html(block: Block, with_latex: bool) -> str:
+    match block:
+        case Heading(text):
+            return f'<h2 class="lr-title">{escape(text)}</h2>'
+        case Formula(latex):
+            return copyable(latex, "the LaTeX") if with_latex else ""
+        case Table(title, head, rows, has_total):
+            return f'<div class="lr-working{" lr-total" * has_total}">{table(title, head, rows)}</div>'
+        case _:
+            return paragraph(block)
