@@ -16,7 +16,7 @@ from linreg_ui.exports.descent_code import (
 from linreg_ui.exports.optimum_code import optimum_lines
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.rounding import magnifies_rounding
-from linreg_ui.text.names import run_names
+from linreg_ui.text.names import best_name, run_names
 
 MOST_INLINE_CELLS = 20_000
 MOST_CELLS_ON_THE_PAGE = 2000
@@ -119,7 +119,7 @@ def _report(experiment: Experiment) -> list[str]:
 
 
 def _cells(experiment: Experiment) -> dict[str, str]:
-    objective, best = experiment.objective, spreadsheets.best_name(experiment)
+    objective, best = experiment.objective, best_name(experiment.objective.loss)
     delicate = [magnifies_rounding(objective, trace) for trace in experiment.traces]
     cells = {
         "The data": _data(experiment, any(delicate)),

@@ -11,7 +11,7 @@ import numpy as np
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.results import as_parameters, closed_form_parameters, descent_parameters, held_out_mse, intervals
 from linreg_ui.lab.trace import every_step
-from linreg_ui.text.names import run_names
+from linreg_ui.text.names import best_name, run_names
 
 _SIGN = "[-=+@＝＋－＠]"
 # A sign with a space on each side, as in "sex = Male", is harmless even where spaces separate the cells.
@@ -39,10 +39,6 @@ def _csv(columns: Sequence[tuple[str, Any]]) -> bytes:
     return buffer.getvalue()
 
 
-def best_name(experiment: Experiment) -> str:
-    return "closed form" if experiment.objective.loss.is_quadratic else "optimum"
-
-
 def _row_labels(experiment: Experiment) -> list[tuple[str, Any]]:
     design = experiment.data.design
     sets = ["training"] * design.train + ["test"] * (len(design.y) - design.train)
@@ -63,7 +59,7 @@ def data(experiment: Experiment) -> bytes:
 
 def predictions(experiment: Experiment) -> bytes:
     design, objective = experiment.data.design, experiment.objective
-    models = {best_name(experiment): objective.best, "descent": objective.scaling.model(experiment.trace.path[-1])}
+    models = {best_name(objective.loss): objective.best, "descent": objective.scaling.model(experiment.trace.path[-1])}
     models |= {name: objective.scaling.model(theta) for name, theta in _pinned_ends(experiment)}
     guesses = [(solver, model.predict(design.X)) for solver, model in models.items()]
     return _csv(
@@ -71,7 +67,7 @@ def predictions(experiment: Experiment) -> bytes:
             *_row_labels(experiment),
             (design.target.label, design.y),
             *guesses,
-            (f"{best_name(experiment)}'s residual", design.y - guesses[0][1]),
+            (f"{best_name(objective.loss)}'s residual", design.y - guesses[0][1]),
         ]
     )
 
@@ -80,7 +76,7 @@ def coefficients(experiment: Experiment) -> bytes:
     data, best = experiment.data, closed_form_parameters(experiment)
     columns = [
         ("parameter", [*map(inert, data.parameter_names)]),
-        (best_name(experiment), best),
+        (best_name(experiment.objective.loss), best),
         ("descent", descent_parameters(experiment)),
         *((name, experiment.objective.scaling.to_original(theta)) for name, theta in _pinned_ends(experiment)),
     ]

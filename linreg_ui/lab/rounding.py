@@ -18,9 +18,13 @@ def magnifies_rounding(objective: Objective, trace: Trace) -> bool:
     """Repeat the run with an error the size of rounding in each gradient, and see whether it strays."""
     gradient, stream = objective.gradients(trace.method), random_stream(0, "rounding")
     size, last = np.abs(objective.optimum), int(trace.steps[-1])
+    # A gradient sums a column's values times the errors' slopes, and the sum is rounded at the size of those terms.
+    data, slope = objective.summary.factorization, objective.loss.slopes(np.sqrt(objective.mse(trace.path[0])))
+    terms = slope * np.append([1.0] * data.intercept, (np.abs(data.means) + data.spreads) / objective.scaling.scale)
 
     def disturbed(theta: Array) -> Array:
-        return gradient(theta + 1e-14 * (np.abs(theta) + size) * stream.standard_normal(len(theta)))
+        noise = 1e-15 * stream.standard_normal((2, len(theta)))
+        return gradient(theta + 10 * noise[0] * (np.abs(theta) + size)) + noise[1] * terms
 
     lasso = lasso_slopes(objective) if objective.loss.lasso else None
     walk, kept = descend(disturbed, trace.path[0], trace.spec.lr, trace.method, lasso), set(trace.steps.tolist())

@@ -1,5 +1,6 @@
 """The Mathematics tab, one short part at a time."""
 
+import re
 from html import escape
 from itertools import groupby
 
@@ -37,6 +38,11 @@ def mathematics_tab(visit: Visit) -> None:
     st.toggle("Show LaTeX to copy", key="show-latex")
 
 
+def _unbroken(text: str) -> str:
+    """With no-break spaces around each sign, so that a line never ends inside an equation."""
+    return re.sub(" [=+−×/] ", lambda sign: sign[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+
+
 def _html(block: Block, with_latex: bool) -> str:
     match block:
         case Heading(text):
@@ -46,4 +52,4 @@ def _html(block: Block, with_latex: bool) -> str:
         case Table(title, head, rows, has_total):
             return f'<div class="lr-working{" lr-total" * has_total}">{table(title, head, rows)}</div>'
         case _:
-            return paragraph(block)
+            return paragraph(_unbroken(block))

@@ -39,12 +39,11 @@ def on_screen(experiment):
         place = trace.steps.tolist().index(experiment.paused_step)
         ends.insert(0, (trace.path[place], trace.excess[place]))
     models = [(closed_form_parameters(experiment), 0), *((objective.scaling.to_original(t), e) for t, e in ends)]
-    numbers, first, design = [], data.summary.intercept, data.design
+    numbers = []
     for parameters, excess in models:
         numbers += [*parameters, objective.minimum + excess]
-        sizes = np.split(np.abs(parameters[:first].sum() + design.X @ parameters[first:] - design.y), [design.train])
-        for score, size in zip(scores(data, tuple(parameters)).values(), sizes, strict=False):
-            numbers += [score.mse, score.rmse, size.mean(), score.r_squared]
+        for score in scores(data, tuple(parameters)).values():
+            numbers += [score.mse, score.rmse, score.mae, score.r_squared]
     return [value for value in numbers if not np.isnan(value)]  # one test row has no R²
 
 
@@ -101,8 +100,9 @@ def test_the_script_agrees_for_any_mix_of_settings(seed):
     "query",
     [
         "optimizer=rmsprop&steps=3000",
+        "optimizer=adam&steps=200&centre=2015&degree=4&spread=4&loss=huber&delta=0.4&scaling=centred",
         "optimizer=adam&steps=5000&lr=0.3&data=iris&ridge=0.1&loss=half_mse",
-        "optimizer=rmsprop&steps=2000&data=iris&loss=huber&lr=0.1",
+        "optimizer=adam&steps=4000&data=iris&loss=huber&lr=0.1",
         "optimizer=rmsprop&steps=2000&data=iris&lasso=0.01&origin=1",
     ],
 )
@@ -119,7 +119,7 @@ def test_a_run_that_jitters_is_reproduced_too(query):
         ("data=many&duplicate=1&scales=100", False),
         ("x=&loss=mae", False),
         ("data=iris&degree=15", True),
-        ("data=many&duplicate=1&scales=1000000", True),
+        ("data=many&duplicate=1&centre=1e9", True),
         ("loss=huber", True),
     ],
 )

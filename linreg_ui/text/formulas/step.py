@@ -76,7 +76,8 @@ class _Working:
             for symbol, place in zip(self.symbols, self.places, strict=True)
         ]
         text = sentences(
-            f"The model predicts ŷ = {notation.prediction()}, and now {listed(values)}.",
+            "Pause the run to see any other step here." * (self.experiment.paused_step is None),
+            f"The model predicts ŷ = {notation.prediction()}, and this step starts from {listed(values)}.",
             "A row's error is e = ŷ − y. Each row adds a share to the gradient g of each parameter.",
             notation.columns(),
             "“Rest” is the part of ŷ that comes from the features not shown." * self.is_cut,
@@ -99,24 +100,24 @@ class _Working:
 
     def _rows_read(self) -> str:
         if not self.is_batch:
-            return f"The sum runs over all n = {self.step.rows_read:,} training rows."
+            return f"The sum Σ adds the shares of all n = {self.step.rows_read:,} training rows."
         per_epoch = self.method.steps_per_epoch(len(self.experiment.objective.y))
         epoch, place = divmod(self.step.number, per_epoch)
         return (
-            f"The sum runs over this step's mini-batch B, which has |B| = {count(self.step.rows_read, 'row')}. "
+            f"The sum Σ adds the shares of this step's mini-batch B, which has |B| = {count(self.step.rows_read, 'row')}. "
             f"It is batch {place + 1:,} of {per_epoch:,} in epoch {epoch + 1:,}."
         )
 
     def gradient(self) -> list[Block]:
         notation = self.notation
         slope = {"mae": r"\operatorname{sign}(e)", "huber": r"\operatorname{clip}(e)"}.get(notation.loss.name)
-        total = rf"\sum_{{\text{{rows}}}} \frac{{{slope or f'{notation.two}e'}}}{{{self.size}}}"
+        total = rf"\textstyle\sum {slope or f'{notation.two}e'}"
         equations = []
         for place in self.places:
             symbol, is_weight = tex_symbol(notation.symbols[place]), place >= notation.intercept
             x = rf"\, {tex_symbol(notation.features[place - notation.intercept])}" if is_weight else ""
             ridge = rf" + {notation.two}\rho\, {symbol}" * bool(notation.ridge and is_weight)
-            equations.append(rf"g_{{{symbol}}} &= {total}{x}{ridge} = {tex(self.step.gradient[place])}")
+            equations.append(rf"g_{{{symbol}}} &= {total}{x} / {self.size}{ridge} = {tex(self.step.gradient[place])}")
         text = sentences(
             "A parameter's gradient g says how fast the loss rises as that parameter grows.",
             "It leaves out the lasso, which enters below." * bool(notation.lasso),
@@ -197,12 +198,10 @@ class _Working:
                 "A weight has two tries, marked ⁺ and ⁻. It takes the first if that is above 0, the second if that "
                 "is below 0, and otherwise stops at exactly 0.",
             )
-        return [Heading("The update"), text, lines(*equations), self._where()]
+        return [Heading("The update"), text, lines(*equations), self._closing_note()]
 
-    def _where(self) -> str:
-        paused = self.experiment.paused_step
+    def _closing_note(self) -> str:
         return sentences(
             "The other weights move in the same way." * self.is_cut,
-            "Pause the run, or step with the arrow keys, to see any other step here." * (paused is None),
             "This is the run's last step." * (self.step.number + 1 == int(self.experiment.trace.steps[-1])),
         )
