@@ -127,11 +127,15 @@ def test_a_step_prints_what_a_student_would_work_out(seed):
     experiment = experiment_of(f"{mixed_query(seed, RULES)}&steps=8&step={k}")
     hand, blocks = ByHand(experiment), worked_step(experiment)
     rows, errors, shares, g, before, new, was, kept = hand.step(k)
-    shown, (table, *optimizer_table) = hand.shown, of_kind(blocks, Table)
+    shown, tables = hand.shown, of_kind(blocks, Table)
+    (table,) = (table for table in tables if table.has_total)
+    optimizer_table = tables[tables.index(table) + 1 :]
     assert blocks[0] == Heading(f"From step {k} to step {k + 1}")
-    assert {len(row) for row in table.rows} == {len(table.head)}
+    assert all(len(row) == len(table.head) for table in tables for row in table.rows)
 
-    listed = [row for row in table.rows if row[table.head.index("e")]]
+    listed = [row for row in tables[0].rows if row[tables[0].head.index("e")]]
+    if table is not tables[0]:
+        listed = [left + right[1:] for left, right in zip(listed, table.rows, strict=False)]
     assert len(listed) == (len(rows) if len(rows) <= 5 else 3)
     for (label, *cells), row, error, share in zip(listed, rows, errors, shares, strict=False):
         place, y, x = experiment.data.design.rows[row], hand.y[row], hand.features[row]
@@ -195,7 +199,7 @@ def test_any_step_of_a_long_run_can_be_shown(query, k):
     experiment = experiment_of(f"data=three-features&optimizer=momentum&lr=0.0001&{query}")
     blocks, hand = worked_step(experiment), ByHand(experiment)
     assert blocks[0] == Heading(f"From step {k:,} to step {k + 1:,}")
-    close(read(of_kind(blocks, Table)[1].rows[2][1:]), hand.step(k)[-1]["v"])
+    close(read(of_kind(blocks, Table)[-1].rows[2][1:]), hand.step(k)[-1]["v"])
 
 
 def test_a_tiny_step_gets_enough_digits_to_be_seen():

@@ -109,7 +109,7 @@ def _this_run(experiment: Experiment) -> str:
     objective, method = experiment.objective, experiment.trace.method
     if (limit := steady_limit(objective, method)) is None:
         return f"{method.rule.label} sizes its own steps, so neither of these rates holds for it."
-    own = f"{number(limit * objective.curvature.steepest, 5)}/λmax = {number(limit, 5)}"
+    own = f"{number(limit * objective.curvature.steepest, 5)} / λmax = {number(limit, 5)}"
     return sentences(
         f"{method.rule.label}, as it is set here, has its own limit: {own}." * (not follows_the_gradient(method.rule)),
         "Each mini-batch has a curvature of its own, so this run can diverge below the limit."

@@ -22,8 +22,6 @@ def _left_side(notation: Notation) -> str:
 def _normal_equation(notation: Notation) -> list[Block]:
     products, targets = normal_products(notation.setup.objective)
     text = sentences(
-        notation.matrices(),
-        notation.columns(),
         notation.ridge_strength(),
         notation.ridge_matrix(),
         "At the lowest loss the gradient is zero, which gives the normal equation.",
@@ -34,7 +32,7 @@ def _normal_equation(notation: Notation) -> list[Block]:
         rf"& X^\top X = {matrix(products[notation.order][:, notation.order])}",
         rf"& X^\top y = {notation.vector(targets)}",
     )
-    return [Heading("The normal equation"), text, formula]
+    return [Heading("The normal equation"), sentences(notation.matrices(), notation.columns()), text, formula]
 
 
 def _closed_form(notation: Notation) -> list[Block]:

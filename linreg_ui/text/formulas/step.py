@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import zip_longest
 
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array
@@ -70,7 +72,7 @@ class _Working:
         return _cells(values[self.places])
 
     def rows(self) -> list[Block]:
-        notation, step, rows = self.notation, self.step, self.step.listed
+        notation, step = self.notation, self.step
         values = [
             f"{symbol} = {number(step.before[place], _digits_to_show(step.before[place], step.after[place]))}"
             for symbol, place in zip(self.symbols, self.places, strict=True)
@@ -82,21 +84,38 @@ class _Working:
             notation.columns(),
             "“Rest” is the part of ŷ that comes from the features not shown." * self.is_cut,
         )
-        head = ["Row", *notation.features[:MOST_FEATURES], *["Rest"] * self.is_cut, "y", "ŷ", "e"]
-        body = []
-        for i, place in enumerate(rows.places):
+        errors, shares = self._errors(), self._shares()
+        if len(self.places) > 2:  # side by side, they would be too wide for the panel
+            return [text, errors, shares]
+        gap = [""] * (len(errors.head) - 1)
+        joined = [
+            [*(left or [label, *gap]), *right]
+            for left, (label, *right) in zip_longest(errors.rows, shares.rows, fillvalue=[])
+        ]
+        return [text, replace(shares, head=errors.head + shares.head[1:], rows=joined)]
+
+    def _row_labels(self) -> list[str]:
+        return [f"{place + 1:,}" if place >= 0 else f"Added {-place}" for place in self.step.listed.places]
+
+    def _errors(self) -> Table:
+        notation, rows, body = self.notation, self.step.listed, []
+        for i, label in enumerate(self._row_labels()):
             rest = [rows.terms[i, self.width :].sum()] * self.is_cut
-            inputs = [*rows.design[i, notation.intercept : self.width], *rest, rows.y[i]]
-            label = f"{place + 1:,}" if place >= 0 else f"Added {-place}"
-            body.append([label, *_cells([*inputs, rows.predictions[i], rows.errors[i]]), *self._each(rows.shares[i])])
-        gap, others = [""] * (len(head) - 1), step.rows_read - len(rows.places)
-        if others:
-            body.append([f"{others:,} more", *gap, *self._each(step.other_rows_share)])
-        if notation.ridge:
-            body.append(["Ridge", *gap, *self._each(step.ridge_share)])
-        body.append(["Sum: g", *gap, *self._each(step.gradient)])
-        head += [f"{symbol}’s share" for symbol in self.symbols]
-        return [text, Table("Each row's share of the gradient", head, body, has_total=True)]
+            features = rows.design[i, notation.intercept : self.width]
+            body.append([label, *_cells([*features, *rest, rows.y[i], rows.predictions[i], rows.errors[i]])])
+        head = ["Row", *notation.features[:MOST_FEATURES], *["Rest"] * self.is_cut, "y", "ŷ", "e"]
+        return Table("Each row's error", head, body)
+
+    def _shares(self) -> Table:
+        step = self.step
+        shares = list(zip(self._row_labels(), step.listed.shares, strict=True))
+        if others := step.rows_read - len(shares):
+            shares.append((f"{others:,} more", step.other_rows_share))
+        if self.notation.ridge:
+            shares.append(("Ridge", step.ridge_share))
+        body = [[label, *self._each(values)] for label, values in [*shares, ("Sum: g", step.gradient)]]
+        head = ["Row", *(f"{symbol}’s share" for symbol in self.symbols)]
+        return Table("Each row's share of the gradient", head, body, has_total=True)
 
     def _rows_read(self) -> str:
         if not self.is_batch:
@@ -116,8 +135,8 @@ class _Working:
         for place in self.places:
             symbol, is_weight = tex_symbol(notation.symbols[place]), place >= notation.intercept
             x = rf"\, {tex_symbol(notation.features[place - notation.intercept])}" if is_weight else ""
-            ridge = rf" + {notation.two}\rho\, {symbol}" * bool(notation.ridge and is_weight)
-            equations.append(rf"g_{{{symbol}}} &= {total}{x} / {self.size}{ridge} = {tex(self.step.gradient[place])}")
+            ridge = rf"{notation.two}\rho\, {symbol} + " * bool(notation.ridge and is_weight)
+            equations.append(rf"g_{{{symbol}}} &= {ridge}{total}{x} / {self.size} = {tex(self.step.gradient[place])}")
         text = sentences(
             "A parameter's gradient g says how fast the loss rises as that parameter grows.",
             "It leaves out the lasso, which enters below." * bool(notation.lasso),
