@@ -24,7 +24,8 @@ def magnifies_rounding(objective: Objective, trace: Trace) -> bool:
 
     def disturbed(theta: Array) -> Array:
         noise = 1e-15 * stream.standard_normal((2, len(theta)))
-        return gradient(theta + 10 * noise[0] * (np.abs(theta) + size)) + noise[1] * terms
+        g: Array = gradient(theta + 10 * noise[0] * (np.abs(theta) + size)) + noise[1] * terms
+        return g
 
     lasso = lasso_slopes(objective) if objective.loss.lasso else None
     walk, kept = descend(disturbed, trace.path[0], trace.spec.lr, trace.method, lasso), set(trace.steps.tolist())

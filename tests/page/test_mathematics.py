@@ -189,7 +189,7 @@ def test_the_curvature_and_the_solution_are_those_of_the_rows(seed):
 
 @pytest.mark.parametrize("query", ["optimizer=momentum", "optimizer=nesterov&momentum=0.5&loss=half_mse&ridge=2"])
 def test_an_optimizers_own_limit_is_where_it_diverges(query):
-    limit = float(re.search(r"own limit: \S+ = (\d+\.?\d*)", words_of(the_loss(experiment_of(query))))[1])
+    limit = float(re.search(r"own limit: \S+ / λmax = (\d+\.?\d*)", words_of(the_loss(experiment_of(query))))[1])
     statuses = [experiment_of(f"{query}&lr={limit * share}&steps=3000").trace.status for share in (0.98, 1.02)]
     assert statuses == ["converged", "diverged"]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import zip_longest
 
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array
@@ -87,11 +86,8 @@ class _Working:
         errors, shares = self._errors(), self._shares()
         if len(self.places) > 2:  # side by side, they would be too wide for the panel
             return [text, errors, shares]
-        gap = [""] * (len(errors.head) - 1)
-        joined = [
-            [*(left or [label, *gap]), *right]
-            for left, (label, *right) in zip_longest(errors.rows, shares.rows, fillvalue=[])
-        ]
+        sums = [[row[0], *[""] * (len(errors.head) - 1)] for row in shares.rows[len(errors.rows) :]]
+        joined = [left + right[1:] for left, right in zip(errors.rows + sums, shares.rows, strict=True)]
         return [text, replace(shares, head=errors.head + shares.head[1:], rows=joined)]
 
     def _row_labels(self) -> list[str]:
@@ -123,7 +119,8 @@ class _Working:
         per_epoch = self.method.steps_per_epoch(len(self.experiment.objective.y))
         epoch, place = divmod(self.step.number, per_epoch)
         return (
-            f"The sum Σ adds the shares of this step's mini-batch B, which has |B| = {count(self.step.rows_read, 'row')}. "
+            "The sum Σ adds the shares of this step's mini-batch B, "
+            f"which has |B| = {count(self.step.rows_read, 'row')}. "
             f"It is batch {place + 1:,} of {per_epoch:,} in epoch {epoch + 1:,}."
         )
 
