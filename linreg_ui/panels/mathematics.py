@@ -8,7 +8,7 @@ import streamlit as st
 
 from linreg_ui.exports import code
 from linreg_ui.panels.markup import copyable, paragraph, show, switch, table
-from linreg_ui.text.formulas.blocks import Block, Formula, Heading, Table
+from linreg_ui.text.formulas.blocks import Block, Formula, Heading, Sums, Table
 from linreg_ui.text.formulas.code import about_the_code
 from linreg_ui.text.formulas.loss import the_loss
 from linreg_ui.text.formulas.solution import the_solution
@@ -47,8 +47,11 @@ def _html(block: Block, with_latex: bool) -> str:
     match block:
         case Heading(text):
             return f'<h2 class="lr-title">{escape(text)}</h2>'
-        case Formula(latex):
-            return copyable(latex, "the LaTeX") if with_latex else ""
+        case Formula():
+            return copyable(block.latex, "the LaTeX") if with_latex else ""
+        case Sums():
+            sums = "".join(f"<p>{escape(line)}</p>" for line in block)
+            return f'<div class="lr-sums">{sums}</div>{_html(Formula(block.latex), with_latex)}'
         case Table(title, head, rows, has_total):
             return f'<div class="lr-working{" lr-total" * has_total}">{table(title, head, rows)}</div>'
         case _:

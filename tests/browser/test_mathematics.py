@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,12 +37,14 @@ def test_every_formula_renders_and_can_be_copied(visit, query):
         expect(tab.get_by_role("heading", name=heading)).to_be_visible()
         expect(tab.locator(".katex").first).to_be_visible()
         app.idle()
-        expect(tab.locator(".lr-copy code")).to_have_text(tab.locator(".katex annotation").all_text_contents())
+        formulas = tab.locator(".katex annotation").all_text_contents()
+        sums = [re.compile(r"= \S+ - \S+ \\times ")] * (part == "One step")
+        expect(tab.locator(".lr-copy code")).to_have_text([*formulas, *sums])
         assert tab.locator(".katex-error").count() == 0
 
 
 def test_the_working_fits_a_phone(visit):
     app = visit("tab=mathematics&step=3", phone=True)
-    expect(app.page.locator(".katex")).to_have_count(2)
-    boxes = app.page.locator(".st-key-tab-mathematics :is(.lr-table, .katex-display, .lr-switch)")
+    expect(app.page.locator(".katex")).to_have_count(1)
+    boxes = app.page.locator(".st-key-tab-mathematics :is(.lr-table, .katex-display, .lr-sums, .lr-switch)")
     assert boxes.evaluate_all("boxes => boxes.map((box) => box.scrollWidth - box.clientWidth)") == [0] * 4

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from linreg_core.optimizers import OPTIMIZERS, Optimizer
 from linreg_ui.exports import code
-from linreg_ui.text.formulas.blocks import Formula, Heading, Table, tex
+from linreg_ui.text.formulas.blocks import Formula, Heading, Sums, Table, tex
 from linreg_ui.text.formulas.loss import the_loss
 from linreg_ui.text.formulas.solution import the_solution
 from linreg_ui.text.formulas.step import worked_step
@@ -96,7 +96,7 @@ def of_kind(blocks, kind):
 
 
 def latex_of(blocks):
-    return "\n".join(formula.latex for formula in of_kind(blocks, Formula))
+    return "\n".join(formula.latex for formula in of_kind(blocks, Formula | Sums))
 
 
 def words_of(blocks):
@@ -152,7 +152,7 @@ def test_a_step_prints_what_a_student_would_work_out(seed):
             close([cells[f"{symbol} before"], cells[f"{symbol} after"]], [was[symbol][shown], kept[symbol][shown]])
     assert len(optimizer_table) == bool(kept)
 
-    update = of_kind(blocks, Formula)[-1].latex
+    update = of_kind(blocks, Sums)[0].latex
     close([value_of(text) for text in re.findall(rf"new .*?= ({NUMBER})(?= \\\\| \\end|$)", update)], new[shown])
     sums = re.findall(rf"= ({NUMBER}) - ({NUMBER}) \\times \(?({NUMBER})\)? = ({NUMBER})", update)
     assert len(sums) >= shown.sum()
@@ -204,7 +204,7 @@ def test_any_step_of_a_long_run_can_be_shown(query, k):
 
 def test_a_tiny_step_gets_enough_digits_to_be_seen():
     old, new = re.search(
-        r"= (\S+) - .*? = (\S+)", of_kind(worked_step(experiment_of("step=70")), Formula)[-1].latex
+        r"= (\S+) - .*? = (\S+)", of_kind(worked_step(experiment_of("step=70")), Sums)[0].latex
     ).groups()
     assert old != new
 

@@ -1,6 +1,5 @@
 """What a part of the mathematics is made of, and its numbers as LaTeX."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -13,6 +12,10 @@ SETTING_DIGITS = 12
 MOST_ENTRIES = 4
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LEVELLED = {raised: level for table in (SUPERSCRIPTS, SUBSCRIPTS) for level, raised in table.items()}
+_LEVELLED[ord("⁺")] = ord("+")
+_COMMANDS = str.maketrans(
+    {"θ": r"\theta", "α": r"\alpha", "η": r"\eta", "…": r"\cdots", "−": "-", ",": "{,}", "–": r"\text{undefined}"}
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,15 @@ class Table:
     has_total: bool = False
 
 
-Block = Heading | Formula | Table | str  # a str is a paragraph
+class Sums(tuple[str, ...]):
+    """Lines of arithmetic in plain text. They change with every step, and typesetting them would slow the keys."""
+
+    @property
+    def latex(self) -> str:
+        return lines(*(tex_text(line).replace("=", "&=", 1) for line in self)).latex
+
+
+Block = Heading | Formula | Sums | Table | str  # a str is a paragraph
 
 
 def sentences(*parts: str) -> str:
@@ -47,18 +58,15 @@ def lines(*equations: str) -> Formula:
     return Formula(r"\begin{aligned} " + r" \\ ".join(equations) + r" \end{aligned}")
 
 
+def tex_text(text: str) -> str:
+    """The page's own numbers and symbols, such as θ₁ = 2×10⁻⁹, as LaTeX."""
+    text = re.sub("[₀-₉]+", lambda index: f"_{{{index[0].translate(_LEVELLED)}}}", text)
+    text = re.sub("[⁺⁻⁰¹²³⁴-⁹]+", lambda power: f"^{{{power[0].translate(_LEVELLED)}}}", text)
+    return re.sub(" ?× ?", r" \\times ", text).replace("new ", r"\text{new } ").translate(_COMMANDS)
+
+
 def tex(value: float, digits: int = DIGITS) -> str:
-    """The page's own way of writing a number, in LaTeX."""
-    if not math.isfinite(value):
-        return r"\text{undefined}"
-    mantissa, _, exponent = number(value, digits).replace("−", "-").replace(",", "{,}").partition("×10")
-    return rf"{mantissa} \times 10^{{{exponent.translate(_LEVELLED)}}}" if exponent else mantissa
-
-
-def tex_symbol(symbol: str) -> str:
-    """θ₁ as LaTeX."""
-    lowered = re.sub("[₀-₉]+", lambda index: f"_{{{index[0].translate(_LEVELLED)}}}", symbol)
-    return lowered.replace("θ", r"\theta").replace("α", r"\alpha").replace("η", r"\eta")
+    return tex_text(number(value, digits))
 
 
 def matrix(values: Array, more_rows: bool = False) -> str:

@@ -3,7 +3,7 @@
 from linreg_ui.lab.algebra import steady_limit
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.step import follows_the_gradient
-from linreg_ui.text.formulas.blocks import Block, Formula, Heading, lines, matrix, sentences, tex, tex_symbol
+from linreg_ui.text.formulas.blocks import Block, Formula, Heading, lines, matrix, sentences, tex, tex_text
 from linreg_ui.text.formulas.notation import Notation
 from linreg_ui.text.numbers import exactly, number
 
@@ -19,7 +19,7 @@ def the_loss(experiment: Experiment) -> list[Block]:
 def _model(notation: Notation) -> list[Block]:
     objective = notation.setup.objective
     design, more = objective.scaling.design(objective.X[:2]), len(objective.y) > 2
-    prediction = tex_symbol(notation.prediction()).replace("…", r"\cdots")
+    prediction = tex_text(notation.prediction())
     return [
         Heading("The model"),
         sentences(notation.matrices(), "A row's prediction is ŷ.", notation.columns()),

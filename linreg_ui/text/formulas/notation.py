@@ -6,7 +6,7 @@ Ridge's strength is ρ and the lasso's is γ, which leaves λ for the Hessian's 
 
 from linreg_core.numerics.arrays import Array
 from linreg_ui.lab.experiment import Setup
-from linreg_ui.text.formulas.blocks import SUBSCRIPTS, matrix, sentences, tex_symbol
+from linreg_ui.text.formulas.blocks import SUBSCRIPTS, matrix, sentences, tex_text
 from linreg_ui.text.names import short, shortened
 from linreg_ui.text.numbers import exactly, listed
 
@@ -18,7 +18,7 @@ class Notation:
         self.setup, self.loss = setup, setup.objective.loss
         self.half, self.intercept = self.loss.name == "half_mse", int(self.loss.intercept)
         self.theta, self.cost, self.rate = ("θ", "J", "α") if self.half else ("w", "L", "η")
-        self.theta_tex, self.rate_tex = tex_symbol(self.theta), tex_symbol(self.rate)
+        self.theta_tex, self.rate_tex = tex_text(self.theta), tex_text(self.rate)
 
         indices = [str(j + 1).translate(SUBSCRIPTS) for j in range(setup.objective.X.shape[1])]
         self.features = ["x"] if len(indices) == 1 else [f"x{index}" for index in indices]

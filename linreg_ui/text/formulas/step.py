@@ -13,11 +13,12 @@ from linreg_ui.text.formulas.blocks import (
     SETTING_DIGITS,
     Block,
     Heading,
+    Sums,
     Table,
     lines,
     sentences,
     tex,
-    tex_symbol,
+    tex_text,
 )
 from linreg_ui.text.formulas.notation import MOST_FEATURES, Notation
 from linreg_ui.text.numbers import count, exactly, listed, number
@@ -130,10 +131,10 @@ class _Working:
         total = rf"\textstyle\sum {slope or f'{notation.two}e'}"
         equations = []
         for place in self.places:
-            symbol, is_weight = tex_symbol(notation.symbols[place]), place >= notation.intercept
-            x = rf"\, {tex_symbol(notation.features[place - notation.intercept])}" if is_weight else ""
+            symbol, is_weight = tex_text(notation.symbols[place]), place >= notation.intercept
+            x = rf"\, {tex_text(notation.features[place - notation.intercept])}" if is_weight else ""
             ridge = rf"{notation.two}\rho\, {symbol} + " * bool(notation.ridge and is_weight)
-            equations.append(rf"g_{{{symbol}}} &= {ridge}{total}{x} / {self.size} = {tex(self.step.gradient[place])}")
+            equations.append(rf"g_{{{symbol}}} &= {ridge}{total}{x} / {self.size}")
         text = sentences(
             "A parameter's gradient g says how fast the loss rises as that parameter grows.",
             "It leaves out the lasso, which enters below." * bool(notation.lasso),
@@ -189,22 +190,22 @@ class _Working:
 
     def _move(self, place: int, side: int, result: float) -> str:
         """Such as 0 − 0.01 × (−65.33) = 0.6533."""
-        before, direction = self.step.before[place], tex(self.step.directions[side, place])
-        digits, rate = _digits_to_show(before, result), tex(self.step.rate, DIGITS if self.method.decay else 8)
-        factor = f"({direction})" if direction.startswith("-") else direction
-        return rf"{tex(before, digits)} - {rate} \times {factor} = {tex(result, digits)}"
+        before, direction = self.step.before[place], number(self.step.directions[side, place], DIGITS)
+        digits, rate = _digits_to_show(before, result), number(self.step.rate, DIGITS if self.method.decay else 8)
+        factor = f"({direction})" if direction.startswith("−") else direction
+        return f"{number(before, digits)} − {rate} × {factor} = {number(result, digits)}"
 
     def update(self) -> list[Block]:
         notation, step, equations = self.notation, self.step, []
         for place in self.places:
-            symbol = tex_symbol(notation.symbols[place])
+            symbol = notation.symbols[place]
             if notation.lasso and place >= notation.intercept:
-                for side, sign in enumerate("+-"):
-                    equations.append(f"{symbol}^{sign} &= {self._move(place, side, step.landings[side, place])}")
-                result = tex(step.after[place], _digits_to_show(step.before[place], step.after[place]))
+                for side, sign in enumerate("⁺⁻"):
+                    equations.append(f"{symbol}{sign} = {self._move(place, side, step.landings[side, place])}")
+                result = number(step.after[place], _digits_to_show(step.before[place], step.after[place]))
             else:
                 result = self._move(place, 0, step.after[place])
-            equations.append(rf"\text{{new }} {symbol} &= {result}")
+            equations.append(f"new {symbol} = {result}")
         along = "g" if self.is_plain else "d"
         text = sentences(self._rate(), f"Each new parameter is the old one minus {notation.rate} × {along}.")
         if notation.lasso:
@@ -214,7 +215,7 @@ class _Working:
                 "A weight has two tries, marked ⁺ and ⁻. It takes the first if that is above 0, the second if that "
                 "is below 0, and otherwise stops at exactly 0.",
             )
-        return [Heading("The update"), text, lines(*equations), self._closing_note()]
+        return [Heading("The update"), text, Sums(equations), self._closing_note()]
 
     def _closing_note(self) -> str:
         return sentences(
