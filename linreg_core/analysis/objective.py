@@ -219,10 +219,15 @@ class Objective:
         batches = method.batches(len(self.y))
         return lambda theta: self.gradient_on(next(batches), theta)
 
+    @property
+    def lasso_slopes(self) -> Array | None:
+        """The slope of the lasso penalty for each parameter, where that parameter is above 0."""
+        loss, ones = self.loss, np.ones(self.summary.intercept + len(self.scaling.scale))
+        return loss.factor * loss.lasso * loss.weights(ones) if loss.lasso else None
+
     def walk(self, method: Method, rate: float | Array, start: Array) -> Iterator[tuple[Array, State]]:
         """The loop, on this loss."""
-        lasso = self.loss.factor * self.loss.lasso * self.loss.weights(np.ones(start.shape[-1]))
-        return descend(self.gradients(method), start, rate, method, lasso if self.loss.lasso else None)
+        return descend(self.gradients(method), start, rate, method, self.lasso_slopes)
 
     @cached_property
     def curvature(self) -> Curvature:

@@ -9,7 +9,6 @@ from linreg_core.data.seeds import random_stream
 from linreg_core.gradient_descent import descend
 from linreg_core.numerics.arrays import Array
 from linreg_ui.lab.cache import cached, working
-from linreg_ui.lab.step import lasso_slopes
 from linreg_ui.lab.trace import Trace, same_within, work_of
 
 
@@ -27,8 +26,8 @@ def magnifies_rounding(objective: Objective, trace: Trace) -> bool:
         g: Array = gradient(theta + 10 * noise[0] * (np.abs(theta) + size)) + noise[1] * terms
         return g
 
-    lasso = lasso_slopes(objective) if objective.loss.lasso else None
-    walk, kept = descend(disturbed, trace.path[0], trace.spec.lr, trace.method, lasso), set(trace.steps.tolist())
+    walk = descend(disturbed, trace.path[0], trace.spec.lr, trace.method, objective.lasso_slopes)
+    kept = set(trace.steps.tolist())
     with working("Checking the run…", 2 * work_of(objective, trace.method, last)), np.errstate(all="ignore"):
         path = np.array([theta for step, (theta, _) in enumerate(islice(walk, last + 1)) if step in kept])
         shown, found = (objective.scaling.to_original(thetas) for thetas in (trace.path, path))

@@ -57,12 +57,6 @@ def follows_the_gradient(rule: Optimizer) -> bool:
     return rule.formula == "d = g"
 
 
-def lasso_slopes(objective: Objective) -> Array:
-    """The slope of the lasso penalty for each parameter, where that parameter is above 0."""
-    loss = objective.loss
-    return loss.factor * loss.lasso * loss.weights(np.ones_like(objective.optimum))
-
-
 @cached
 def _window(
     objective: Objective, method: Method, rate: float, start: tuple[float, ...], steps: range
@@ -102,8 +96,8 @@ def step_under_the_playhead(experiment: Experiment) -> Step | None:
     # Found by subtraction, so that the cost of a step does not grow with the rows.
     others = gradient - ridge_share - listed.shares.sum(axis=0)
 
-    rate, lasso = trace.spec.lr / (1 + method.decay * k), lasso_slopes(objective)
-    tried = [gradient + lasso, gradient - lasso] if lasso.any() else [gradient]
+    rate, lasso = trace.spec.lr / (1 + method.decay * k), objective.lasso_slopes
+    tried = [gradient + lasso, gradient - lasso] if lasso is not None else [gradient]
     with np.errstate(all="ignore"):
         directions = np.array([method.rule.update(g, state_before, k + 1, **method.constants)[0] for g in tried])
         landings = before - rate * directions
