@@ -222,8 +222,9 @@ class Objective:
     @property
     def lasso_slopes(self) -> Array | None:
         """The slope of the lasso penalty for each parameter, where that parameter is above 0."""
-        loss, ones = self.loss, np.ones(self.summary.intercept + len(self.scaling.scale))
-        return loss.factor * loss.lasso * loss.weights(ones) if loss.lasso else None
+        loss = self.loss
+        slopes = loss.factor * loss.lasso * loss.weights(np.ones(loss.intercept + len(self.scaling.scale)))
+        return slopes if slopes.any() else None
 
     def walk(self, method: Method, rate: float | Array, start: Array) -> Iterator[tuple[Array, State]]:
         """The loop, on this loss."""
