@@ -1,16 +1,31 @@
-"""The playground without a server: for scripts, and for teachers who mark handed-in links."""
+"""The playground without a server: for notebooks, for scripts, and for teachers who mark handed-in links."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linreg_core.analysis.checking.printout import as_printout
+from linreg_core.data.checks import as_data, column_names
+from linreg_core.data.design import MAX_FEATURES
 from linreg_ui.lab.results import closed_form_parameters, closed_form_scores, descent_parameters
 from linreg_ui.lessons.book import open_query
 from linreg_ui.state import links, scenario
-from linreg_ui.state.settings import SPELLINGS, defaults
+from linreg_ui.state.settings import SPELLINGS, Settings, defaults
 from linreg_ui.state.upload import Upload
 from linreg_ui.text.verdict import verdict
 from linreg_ui.visit import Visit
+
+if TYPE_CHECKING:
+    from linreg_ui.notebook import PlayerWidget
+
+NOTEBOOK_FILE = "notebook.csv"
+NEEDS_ANYWIDGET = (
+    "To see the player here, run  %pip install anywidget  and reload the notebook's page. "
+    ".results and .link() work without it."
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +47,24 @@ class Results:
 
 
 class Playground:
+    """Shows the player when it is the last value of a notebook's cell."""
+
     _visit: Visit
+    _widget: "PlayerWidget | None" = None
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, path: ArrayLike | str | None = None, **settings: Any) -> None:
+        """Every column of X is a feature, unscaled. `path` holds the parameters of your own loop, a row per step."""
+        from linreg_core.tables.exact import write_exact  # it brings in pandas, which the page loads only for files
+
+        features, target = as_data(X, y)
+        if (count := features.shape[1]) > MAX_FEATURES:
+            raise ValueError(f"X has {count:,} columns, and the limit is {MAX_FEATURES}.")
+        *x_names, y_name = names = _names(X, y, count)
+        upload = Upload(NOTEBOOK_FILE, write_exact(names, np.column_stack([features, target])))
+        usual = replace(_defaults_for(upload), y=y_name, x=tuple(x_names), scaling="raw")
+        if path is not None:
+            settings["mine"] = path if isinstance(path, str) else _printed(path, count)
+        self._start(links.Opened(usual, upload), settings)
 
     @classmethod
     def open(cls, source: str | Path = "", **settings: Any) -> Self:
@@ -74,6 +106,51 @@ class Playground:
             links.share_link(address, shown.settings, shown.upload) or links.share_link(address, shown.settings) or ""
         )
 
+    def _player(self) -> "PlayerWidget | None":
+        """One widget serves every cell that shows this playground, so that they stay in step."""
+        try:
+            from linreg_ui.notebook import PlayerWidget
+        except ModuleNotFoundError:
+            return None
+        if self._widget is None or self._widget.comm is None:
+            self._widget = PlayerWidget(self._visit)
+        return self._widget
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Jupyter, Colab and VS Code call this to show a value."""
+        player = self._player()
+        return player._repr_mimebundle_(**options) if player else {"text/plain": NEEDS_ANYWIDGET}
+
+    def _display_(self) -> "PlayerWidget | str":
+        """marimo calls this instead. It closes a cell's widget when the cell runs again, so each needs a new one."""
+        self._widget = None
+        return self._player() or NEEDS_ANYWIDGET
+
+
+def _names(X: ArrayLike, y: ArrayLike, count: int) -> list[str]:
+    """The features' names and then the target's, from pandas where it has them, and all different."""
+
+    def own(values: ArrayLike) -> tuple[str, ...]:
+        return column_names(values) or (() if (name := getattr(values, "name", None)) is None else (str(name),))
+
+    usual = ["x"] if count == 1 else [f"x{j + 1}" for j in range(count)]
+    names: list[str] = []
+    for given, fallback in zip([*(own(X) or usual), *(own(y) or ["y"])], [*usual, "y"], strict=True):
+        name = " ".join("".join(c if c.isprintable() else " " for c in given[:1000]).split()) or fallback
+        while name in names:
+            name += "′"
+        names.append(name)
+    return names
+
+
+def _printed(path: ArrayLike, features: int) -> str:
+    """The rows as a loop would print them, with every digit."""
+    return "\n".join(" ".join(map(repr, row)) for row in as_printout(path, None, features).rows.tolist())
+
+
+def _defaults_for(upload: Upload) -> Settings:
+    return replace(defaults("file"), file=upload.name, digest=upload.digest)
+
 
 def _opened(source: str | Path, data: str | None) -> links.Opened:
     if isinstance(source, str):
@@ -89,7 +166,7 @@ def _opened(source: str | Path, data: str | None) -> links.Opened:
     if source.suffix.lower() == scenario.SUFFIX:
         return scenario.load(content)
     upload = Upload(source.name, content)
-    return links.Opened(replace(defaults("file"), file=upload.name, digest=upload.digest), upload)
+    return links.Opened(_defaults_for(upload), upload)
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -1,6 +1,6 @@
 """What goes into the reader, what comes out, and how much it accepts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -76,10 +76,10 @@ class Table:
 
     frame: pd.DataFrame
     used: ReadOptions
-    notes: tuple[str, ...]
-    questions: tuple[Question, ...]
-    suspects: tuple[Suspect, ...]
-    sheets: tuple[str, ...]
     lines: NDArray[np.int64]  # the line or sheet row of each row of the frame
-    left_out: tuple[LeftOut, ...]
-    doubts: dict[str, str]  # by column: why it stays text, or which odd cells count as missing
+    notes: tuple[str, ...]
+    questions: tuple[Question, ...] = ()
+    suspects: tuple[Suspect, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    doubts: dict[str, str] = field(default_factory=dict)  # by column: why it stays text, or which cells are odd
+    sheets: tuple[str, ...] = ()

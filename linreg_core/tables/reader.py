@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import read_column, type_columns
+from .exact import EXACT, read_exact
 from .grid import Floats, Grid, Indices
 from .layout import Layout, find_layout
 from .model import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, LeftOut, ReadOptions, Table, TableError
@@ -28,7 +29,9 @@ def read_table(data: bytes, name: str, options: ReadOptions = ReadOptions()) -> 
     if is_workbook(data):
         return _read_workbook(Workbook(data), replace(options, separator=None, encoding=None))
     report = Report()
-    return _to_table(*read_text(data, replace(options, sheet=None), report), report)
+    grid, used = read_text(data, replace(options, sheet=None), report)
+    exact = data.startswith(EXACT) and options == ReadOptions() and read_exact(grid, used)
+    return exact or _to_table(grid, used, report)
 
 
 def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:
@@ -85,7 +88,7 @@ def _to_table(grid: Grid, options: ReadOptions, report: Report) -> Table:
     owned = {name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c for name, c in values.items()}
     left_out = _list_left_out(layout, report)
     frame, notes, questions = pd.DataFrame(owned, copy=False), tuple(report.notes), tuple(report.questions)
-    return Table(frame, used, notes, questions, find_suspects(numbers), (), body.lines, left_out, report.doubts)
+    return Table(frame, used, body.lines, notes, questions, find_suspects(numbers), left_out, report.doubts)
 
 
 def _list_left_out(layout: Layout, report: Report) -> tuple[LeftOut, ...]:
