@@ -40,4 +40,5 @@ class PlayerWidget(anywidget.AnyWidget):
     def _next_message(self) -> bytes:
         screen = self._visit.screen
         trouble = [f"{screen.trouble} The stage shows the last fit that worked."] if screen.trouble else []
-        return encode(self._visit.message() | {"notices": [*trouble, *screen.notices]})
+        check = [screen.shown.check.message] if screen.shown.check else []
+        return encode(self._visit.message() | {"notices": [*trouble, *screen.notices, *check]})

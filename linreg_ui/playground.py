@@ -1,5 +1,7 @@
 """The playground without a server: for notebooks, for scripts, and for teachers who mark handed-in links."""
 
+import csv
+import io
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -7,13 +9,17 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core.analysis.checking.printout import as_printout
+from linreg_core.analysis.checking.check import DescentCheck
+from linreg_core.analysis.checking.printout import as_printout, spread_over
 from linreg_core.data.checks import as_data, column_names
 from linreg_core.data.design import MAX_FEATURES
+from linreg_core.numerics.arrays import Array
+from linreg_ui.lab.experiment import resolve
+from linreg_ui.lab.my_run import matching_settings
 from linreg_ui.lab.results import closed_form_parameters, closed_form_scores, descent_parameters
 from linreg_ui.lessons.book import open_query
 from linreg_ui.state import links, scenario
-from linreg_ui.state.settings import SPELLINGS, Settings, defaults
+from linreg_ui.state.settings import LONGEST_PRINTOUT, SPELLINGS, Settings, defaults
 from linreg_ui.state.upload import Upload
 from linreg_ui.text.verdict import verdict
 from linreg_ui.visit import Visit
@@ -54,17 +60,20 @@ class Playground:
 
     def __init__(self, X: ArrayLike, y: ArrayLike, path: ArrayLike | str | None = None, **settings: Any) -> None:
         """Every column of X is a feature, unscaled. `path` holds the parameters of your own loop, a row per step."""
-        from linreg_core.tables.exact import write_exact  # it brings in pandas, which the page loads only for files
-
         features, target = as_data(X, y)
         if (count := features.shape[1]) > MAX_FEATURES:
             raise ValueError(f"X has {count:,} columns, and the limit is {MAX_FEATURES}.")
         *x_names, y_name = names = _names(X, y, count)
-        upload = Upload(NOTEBOOK_FILE, write_exact(names, np.column_stack([features, target])))
-        usual = replace(_defaults_for(upload), y=y_name, x=tuple(x_names), scaling="raw")
+        upload = _as_file(names, np.column_stack([features, target]))
+        opened = links.Opened(replace(_defaults_for(upload), y=y_name, x=tuple(x_names), scaling="raw"), upload)
         if path is not None:
-            settings["mine"] = path if isinstance(path, str) else _printed(path, count)
-        self._start(links.Opened(usual, upload), settings)
+            theirs = {"mine": path} if isinstance(path, str) else _printed(as_printout(path, None, count).rows, count)
+            settings = theirs | {"mylr": settings.get("lr")} | settings
+        self._start(opened, settings)
+        if check := self.check:  # the stage's own run becomes the right loop, under the student's conventions
+            objective = resolve(replace(self._visit.requested, scaling=check.scaling), upload).objective
+            if settings.get("scaling", check.scaling) == check.scaling:
+                self._start(opened, matching_settings(check, objective) | settings)
 
     @classmethod
     def open(cls, source: str | Path = "", **settings: Any) -> Self:
@@ -98,6 +107,11 @@ class Playground:
             trace.status, trace.converged_at, trace.spec.lr, judged.text, advice,
             tuple(question.text for question in self._visit.screen.questions),
         )  # fmt: skip
+
+    @property
+    def check(self) -> DescentCheck | None:
+        """Whether the loop that gave `path` is right, and if not, why. None without a path."""
+        return self._visit.shown.check
 
     def link(self, address: str = "http://localhost:8501/") -> str:
         """A link to this screen, on the page at `address`. It holds the data too, if that is small enough."""
@@ -143,9 +157,22 @@ def _names(X: ArrayLike, y: ArrayLike, count: int) -> list[str]:
     return names
 
 
-def _printed(path: ArrayLike, features: int) -> str:
-    """The rows as a loop would print them, with every digit."""
-    return "\n".join(" ".join(map(repr, row)) for row in as_printout(path, None, features).rows.tolist())
+def _as_file(names: list[str], rows: Array) -> Upload:
+    """As a file, the arrays can be edited, undone and put in a link like any other table."""
+    from linreg_core.tables import EXACT  # it brings in pandas, which the page loads only for files
+
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows([names, *rows.tolist()])
+    return Upload(NOTEBOOK_FILE, EXACT + text.getvalue().encode())
+
+
+def _printed(path: Array, features: int) -> dict[str, Any]:
+    """The settings for a path: its rows as a loop would print them, with every digit."""
+    text = "\n".join(map(str, path.tolist()))
+    if len(text) > LONGEST_PRINTOUT:
+        room = LONGEST_PRINTOUT // (26 * path.shape[1] + 20)
+        text = "\n".join(f"step {step}: {path[step].tolist()}" for step in spread_over(len(path), room - 5))
+    return {"mine": text, "origin": path.shape[1] == features}
 
 
 def _defaults_for(upload: Upload) -> Settings:

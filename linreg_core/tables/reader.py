@@ -6,16 +6,18 @@ import numpy as np
 import pandas as pd
 
 from .columns import read_column, type_columns
-from .exact import EXACT, read_exact
 from .grid import Floats, Grid, Indices
 from .layout import Layout, find_layout
 from .model import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, LeftOut, ReadOptions, Table, TableError
+from .numerals import plain_numbers
 from .report import Report, count, places, quote
 from .summaries import find_summaries
 from .suspects import find_suspects
 from .text import read_text
 from .workbook import Workbook, is_workbook
 
+# A program that writes its own arrays as CSV starts with this line, so that nothing is guessed.
+EXACT = b"# Exact numbers: one line of names, then every row is data.\n"
 _LISTED_CELLS = 200_000  # each cell of a row that is left out costs a Python string
 
 
@@ -30,8 +32,17 @@ def read_table(data: bytes, name: str, options: ReadOptions = ReadOptions()) -> 
         return _read_workbook(Workbook(data), replace(options, separator=None, encoding=None))
     report = Report()
     grid, used = read_text(data, replace(options, sheet=None), report)
-    exact = data.startswith(EXACT) and options == ReadOptions() and read_exact(grid, used)
+    exact = data.startswith(EXACT) and options == ReadOptions() and _read_exact(grid, used)
     return exact or _to_table(grid, used, report)
+
+
+def _read_exact(grid: Grid, options: ReadOptions) -> Table | None:
+    """None if the file has since been edited into more than names and plain numbers."""
+    names, body = grid[:1].rows()[0], grid[1:]
+    readings = zip(names, map(plain_numbers, body.columns), strict=True)
+    frame = pd.DataFrame({name: numbers.values["point"] for name, numbers in readings if name and numbers})
+    table = Table(frame, replace(options, decimal="point", header_row=int(grid.lines[0])), body.lines, ())
+    return table if frame.shape[1] == len(names) and 2 <= len(frame) <= MAX_ROWS else None
 
 
 def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:

@@ -14,7 +14,7 @@ const STYLE = `
   .lp-notebook { --stage-height: 570px; color: var(--jp-content-font-color1, inherit); }
   .lp-notebook .lp-player { box-sizing: border-box; padding: 0.6em; border-radius: 0.4em; background: var(--paper); }
   .lp-notebook > p { margin: 0; font: 14px / 1.3 system-ui, sans-serif; }
-  .lp-notebook > p:not(:empty) { margin: 0.4em 0; padding: 0.4em 0.8em; border-left: 4px solid #d9822b; }`;
+  .lp-notebook > p:not(:empty) { margin: 0.4em 0; padding: 0.4em 0.8em; border-left: 4px solid #8889; }`;
 
 /** @type {(view: {model: Model, el: HTMLElement}) => () => void} Returns what to do when the view closes. */
 export function render({ model, el }) {
