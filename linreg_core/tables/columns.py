@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .dates import read_dates, read_months
-from .grid import Grid, Mask, Readings, Strings, fill_down, mask, matches
+from .grid import Grid, Readings, Strings, fill_down, mask, matches
 from .model import Question, ReadOptions
 from .numerals import plain_numbers, written_numbers
 from .report import Report, count, listing, places, quote
@@ -28,40 +28,32 @@ _SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
 class Column:
-    name: str
-    written: Strings
-    cells: Strings  # null where plainly missing
-    readings: Readings | None  # None for text
-    odd_cell: str = ""  # of a text column that looks like numbers in part
+    """A column's cells, and every reading that they allow. A column of text has no readings."""
 
-
-def read_column(name: str, written: Strings, options: ReadOptions) -> Column:
-    """Every reading of a column that its cells allow."""
-    # 20240131 is a date only under a name that says so.
-    compact = re.search(r"(?i)date|datum|fecha|day", name) and _mostly(written, r"^[12]\d{3}(0[1-9]|1[0-2])[0-3]\d$")
-    if not compact and (readings := plain_numbers(written)):
-        return Column(name, written, written, readings)
-    cells = written
-    if (special := mask(pc.is_in(cells, pa.array([*_GAPS, *DITTOS])))).any():
-        cells = fill_down(cells, mask(pc.is_in(cells, pa.array(DITTOS))))
-        cells = pc.if_else(pc.is_in(cells, pa.array(_GAPS)), None, cells)
-    present = cells.drop_null() if special.any() else cells
-    sample = present.take(np.linspace(0, len(present) - 1, min(len(present), 100)).astype(int)).to_pylist()
-    kinds = Counter(map(kind_of, sample))
-    if sum(cell.lower().rstrip(".") in MONTH_NUMBERS for cell in sample) > _READABLE_SHARE * len(sample):
-        return Column(name, written, cells, read_months(cells))
-    if compact or (kinds["date"] > kinds["number"] and kinds["text"] <= 4 * kinds["date"]):
-        return Column(name, written, cells, read_dates(cells, name, options.century))
-    if kinds["number"] and kinds["text"] <= 4 * kinds["number"]:
-        return Column(name, written, cells, plain_numbers(cells) or written_numbers(cells, name))
-    odd = [cell for cell in sample if re.search(r"^\W*\d|\d{4}$", cell[:60]) and kind_of(cell) == "text"]
-    return Column(name, written, cells, None, odd[0] if 2 * len(odd) > len(sample) else "")
-
-
-def _mostly(cells: Strings, pattern: str) -> bool:
-    return bool(matches(cells[:200], pattern).mean() > _READABLE_SHARE)
+    def __init__(self, name: str, written: Strings, options: ReadOptions) -> None:
+        self.name, self.written, self.cells, self.odd_cell = name, written, written, ""
+        # 20240131 is a date only under a name that says so.
+        named = re.search(r"(?i)date|datum|fecha|day", name)
+        compact = named and matches(written[:200], r"^[12]\d{3}(0[1-9]|1[0-2])[0-3]\d$").mean() > _READABLE_SHARE
+        self.readings = None if compact else plain_numbers(written)
+        if self.readings:
+            return
+        if mask(pc.is_in(written, pa.array([*_GAPS, *DITTOS]))).any():
+            filled = fill_down(written, mask(pc.is_in(written, pa.array(DITTOS))))
+            self.cells = pc.if_else(pc.is_in(filled, pa.array(_GAPS)), None, filled)
+        present = self.cells.drop_null()
+        sample = present.take(np.linspace(0, len(present) - 1, min(len(present), 100)).astype(int)).to_pylist()
+        kinds = Counter(map(kind_of, sample))
+        if sum(cell.lower().rstrip(".") in MONTH_NUMBERS for cell in sample) > _READABLE_SHARE * len(sample):
+            self.readings = read_months(self.cells)
+        elif compact or (kinds["date"] > kinds["number"] and kinds["text"] <= 4 * kinds["date"]):
+            self.readings = read_dates(self.cells, name, options.century)
+        elif kinds["number"] and kinds["text"] <= 4 * kinds["number"]:
+            self.readings = plain_numbers(self.cells) or written_numbers(self.cells, name)
+        else:  # text that looks like numbers for the most part needs explaining
+            odd = [cell for cell in sample if re.search(r"^\W*\d|\d{4}$", cell[:60]) and kind_of(cell) == "text"]
+            self.odd_cell = odd[0] if 2 * len(odd) > len(sample) else ""
 
 
 def settle(columns: list[Column], option: str, options: ReadOptions, usual: str, trusted: bool) -> tuple[str, bool]:
@@ -89,8 +81,7 @@ def type_columns(
     for column in columns:
         name, readings, typed = column.name, column.readings, None
         if readings:
-            setting, question = _choose(column, readings, *decided[readings.option], options)
-            report.questions += [question] if question else []
+            setting = _choose(column, readings, *decided[readings.option], options, report)
             typed = _accept(column, readings.values[setting], readings.remarks, body, report)
         elif column.odd_cell:
             report.doubts[name] = f"{quote(name)} stays text, since {quote(column.odd_cell)} is no number or date."
@@ -110,17 +101,15 @@ def type_columns(
     return values, replace(options, **used)
 
 
-def _choose(
-    column: Column, readings: Readings, setting: str, sure: bool, options: ReadOptions
-) -> tuple[str, Question | None]:
+def _choose(column: Column, readings: Readings, setting: str, sure: bool, options: ReadOptions, report: Report) -> str:
     """A column follows its own cells, and failing that the file. A few cells against the file raise a question."""
     (other,) = set(readings.values) - {setting}
     if readings.verdict or getattr(options, readings.option) or not readings.ambiguous.any():
-        return readings.verdict or setting, None
+        return readings.verdict or setting
     row = int(readings.ambiguous.argmax())
     against = readings.votes.get(other) or np.isnan(readings.values[setting][row])
     if not against and (sure or readings.votes.get(setting)):
-        return setting, None
+        return setting
 
     def label(choice: str) -> str:
         value = readings.values[choice][row]
@@ -132,16 +121,15 @@ def _choose(
     # 13/06 is no odd cell if the day comes first, so that order is the better guess.
     choices = (other, setting) if against and not sure and readings.option == "date_order" else (setting, other)
     text = f"What does {quote(column.cells[row].as_py())} in column {quote(column.name)} mean?"
-    return choices[0], Question(column.name, readings.option, text, tuple((c, label(c)) for c in choices))
+    report.questions.append(Question(column.name, readings.option, text, tuple((c, label(c)) for c in choices)))
+    return choices[0]
 
 
 def _accept(column: Column, values: Any, remarks: list[str], body: Grid, report: Report) -> Any:
     """The values if enough cells could be read, else None. Either way, the cells that could not are named."""
-    name, unread = quote(column.name), np.isnan(values)
-    readable = len(values) - unread.sum()
-    odd: Mask = unread
-    if unread.any():
-        odd[unread] = ~matches(column.cells.filter(unread).fill_null(""), MISSING)
+    name, odd = quote(column.name), np.isnan(values)
+    if (readable := len(values) - np.count_nonzero(odd)) < len(values):
+        odd[odd] = ~matches(column.cells.filter(odd).fill_null(""), MISSING)
     if odd.any():
         rows, cell = body[np.flatnonzero(odd)], quote(column.cells[int(odd.argmax())].as_py())
         what = f"{count(len(rows), 'cell')} ({places(rows)}) could not be read like the others, such as {cell}"

@@ -1,20 +1,19 @@
 """Read a column of cells as dates or times, under both orders of day and month where they differ."""
 
 import re
-from dataclasses import replace
+from collections import defaultdict
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Indices, Mask, Readings, Strings, equals, matches, spellings_of
+from .grid import Floats, Indices, Mask, Readings, Strings, equals, matches, spellings_of
 from .model import Century, Question
 from .report import quote
 from .spellings import CLOCK, DATES, MONTH_NUMBERS, MONTHS, SEASON, SHORT_MONTH
 
-Moments = NDArray[np.datetime64]
-_NO_DATE = np.datetime64("NaT", "us")
 _FIRST_YEAR = {"1900s": 1900, "2000s": 2000, "split": 1969}
 
 
@@ -31,12 +30,10 @@ def read_months(cells: Strings) -> Readings:
 
 def read_dates(cells: Strings, name: str, century: Century | None) -> Readings:
     """Cells that are not dates become NaT. The column's name may say what 9:05 means."""
-    try:
-        pc.cast(cells[:200], pa.timestamp("us"))
+    with suppress(pa.ArrowInvalid):
+        pc.cast(cells[:200], pa.timestamp("us"))  # failing is slow, so fail on a few
         iso = pc.cast(cells, pa.timestamp("us")).to_numpy(zero_copy_only=False)
         return Readings("date_order", {"month_first": iso, "day_first": iso})
-    except pa.ArrowInvalid:
-        pass
     spellings, rows = spellings_of(cells)
     if matches(spellings[:1000], CLOCK).any():  # a workbook turns times from 24:00 on into days of January 1900
         spellings = pc.replace_substring_regex(spellings, r"^(1900-01-\d\d)$", r"\1 00:00:00")
@@ -46,24 +43,18 @@ def read_dates(cells: Strings, name: str, century: Century | None) -> Readings:
     spellings, remarks = _complete_seasons(spellings)
     if (short := matches(spellings, SHORT_MONTH)).any():
         spellings, remarks = _complete_months(spellings, short)
-    forms = [(found, _parts(spellings.filter(found), p)) for p in DATES if (found := matches(spellings, p)).any()]
-    years = np.array([year for _, parts in forms for year in np.unique(_integers(parts, "year")) if year < 100])
+    parts = _parts(spellings, *DATES)
+    year, day = _numbers(parts["year"], 1970).astype(int), _numbers(parts["day"], 1).astype(int)
+    years = np.unique(year[year < 100])
     question = None if century else _ask_century(years, name)
     first_year = _FIRST_YEAR[str(question.choices[0][0]) if question else century or "split"]
     remarks |= {f"has two-digit years, read as {first_year} to {first_year + 99}"} if len(years) else set()
-    day_first, month_first = np.full((2, len(spellings)), _NO_DATE)
-    for found, parts in forms:
-        if "first" in parts:
-            first, other = _integers(parts, "first"), _integers(parts, "other")
-            day_first[found] = _moments(parts, other, first, first_year)
-            month_first[found] = _moments(parts, first, other, first_year)
-        else:
-            moments = _moments(parts, _months(parts), _integers(parts, "day", 1), first_year)
-            day_first[found] = month_first[found] = moments
-        if matches(parts["zone_sign"], ".").any():
-            remarks.add("has time zones, converted to UTC")
-    strict = {"month_first": month_first[rows], "day_first": day_first[rows]}
-    return replace(Readings.of("date_order", strict, sorted(remarks)), question=question)
+    remarks |= {"has time zones, converted to UTC"} if matches(parts["zone_sign"], ".").any() else set()
+    year = np.where(year < 100, first_year + (year - first_year) % 100, year)
+    month, time = _months(parts), _time_of_day(parts)
+    month_first = (_dates(year, month, day) + time)[rows]
+    day_first = np.where(equals(parts["either_order"], "")[rows], month_first, (_dates(year, day, month) + time)[rows])
+    return Readings.of("date_order", {"month_first": month_first, "day_first": day_first}, sorted(remarks), question)
 
 
 def _ask_century(years: Indices, name: str) -> Question | None:
@@ -81,8 +72,8 @@ def _ask_century(years: Indices, name: str) -> Question | None:
 
 def _complete_seasons(spellings: Strings) -> tuple[Strings, set[str]]:
     """2003/04 is a season, not April, when most cells name two years in a row."""
-    parts = _parts(spellings.filter(found := matches(spellings, SEASON)), SEASON)
-    found[found.copy()] = (_integers(parts, "year") + 1) % 100 == _integers(parts, "next")
+    parts = _parts(spellings, SEASON)
+    found = (_numbers(parts["year"]) + 1) % 100 == _numbers(parts["next"], -1)
     if 2 * found.sum() <= matches(spellings, r"\d").sum():
         return spellings, set()
     remark = f"has seasons such as {quote(spellings.filter(found)[0].as_py())}, read as the start of their first year"
@@ -92,7 +83,7 @@ def _complete_seasons(spellings: Strings) -> tuple[Strings, set[str]]:
 def _complete_months(spellings: Strings, short: Mask) -> tuple[Strings, set[str]]:
     """Spell Jan-23 as a full date, unless the rows lie closer together with 23 as a day."""
     parts = _parts(spellings.filter(short), SHORT_MONTH)
-    month, number = _months(parts), _integers(parts, "number")
+    month, number = _months(parts), _numbers(parts["number"])
     example = quote(spellings[int(short.argmax())].as_py())
     remarks = set()
     if number.min() >= 1 and number.max() <= 31:
@@ -106,58 +97,62 @@ def _complete_months(spellings: Strings, short: Mask) -> tuple[Strings, set[str]
 
 def _read_times(spellings: Strings, timed: Mask, rows: Indices, name: str) -> Readings:
     """Times of day and durations, counted from the start of 1970."""
-    parts = _parts(spellings.filter(timed), CLOCK)
-    lead, middle, last, days = (_integers(parts, part) for part in ("lead", "middle", "last", "days"))
-    has_half, has_fraction = ~equals(parts["half"], ""), ~equals(parts["fraction"], "")
-    lead = np.where(has_half, lead % 12 + 12 * matches(parts["half"], "[pP]"), lead)
-    seconds = 3600 * lead + 60 * middle + last
+    parts = _parts(spellings, CLOCK)
+    seconds = _seconds(parts)
     remarks = ["holds times of day or durations, counted from 0:00"]
-    if (short := equals(parts["last"], "") & ~has_half).any():
+    if (short := timed & equals(parts["second"], "") & equals(parts["half"], "")).any():
         named_hours = re.search(r"(?i)hour|\bhrs?\b|\bh\b|h:mm", name)
         named_minutes = re.search(r"(?i)\b(?:min|mins|minutes|lap|pace|split)\b|m:ss", name.replace("_", " "))
-        in_minutes = has_fraction[short].any() or (not named_hours and (named_minutes or lead[short].max() > 24))
+        has_fraction = matches(parts["fraction"], ".")[short].any()
+        in_minutes = has_fraction or (not named_hours and (named_minutes or seconds[short].max() >= 25 * 3600))
         seconds = np.where(short, seconds // 60, seconds) if in_minutes else seconds
-        example = quote(spellings.filter(timed)[int(short.argmax())].as_py())
+        example = quote(spellings[int(short.argmax())].as_py())
         meant, other = ("minutes:seconds", "hours:minutes")[:: 1 if in_minutes else -1]
         remarks.append(f"has times such as {example}, read as {meant}, not as {other}")
-    fraction = np.asarray(pc.cast(pc.binary_join_element_wise("0", parts["fraction"], ""), pa.float64()))
-    elapsed = 86_400 * days + np.where(equals(parts["sign"], ""), 1, -1) * (seconds + fraction)
-    moments = np.full(len(spellings), _NO_DATE)
-    if not (matches(spellings, r"^\d+:\d+$") & ~timed).any():  # beside 1:100, 1:10 is a ratio
-        moments[timed] = np.round(elapsed * 1e6).astype("datetime64[us]")
-    values = moments[rows]
+    seconds = (seconds + _numbers(parts["fraction"])) * np.where(equals(parts["sign"], ""), 1, -1)
+    moments = np.round((86_400 * _numbers(parts["days"]) + seconds) * 1e6).astype("datetime64[us]")
+    are_ratios = (matches(spellings, r"^\d+:\d+$") & ~timed).any()  # beside 1:100, 1:10 is a ratio
+    values = np.where(timed & ~are_ratios, moments, np.datetime64("NaT"))[rows]
     steps = np.diff(values[~np.isnat(values)]) / np.timedelta64(1, "h")
     if (steps < 0).any() and (steps[steps < 0] < -12).all():
         remarks.append("seems to pass midnight, where its times start again. Add the date to keep them in order")
     return Readings("date_order", {"month_first": values, "day_first": values}, remarks=remarks)
 
 
-def _parts(cells: Strings, pattern: str) -> dict[str, Strings]:
-    groups = pc.extract_regex(cells, pattern)
-    return dict(zip(groups.type.names, groups.flatten(), strict=True))
+def _parts(cells: Strings, *patterns: str) -> dict[str, Strings]:
+    """The named groups of whichever pattern each cell matches, with "" for a group that it lacks."""
+    parts: dict[str, Strings] = defaultdict(lambda: pa.repeat("", len(cells)))
+    for groups in (pc.extract_regex(cells, pattern) for pattern in patterns if matches(cells, pattern).any()):
+        parts |= {name: pc.struct_field(groups, name).fill_null(parts[name]) for name in groups.type.names}
+    return parts
 
 
-def _integers(parts: dict[str, Strings], name: str, default: int = 0) -> Indices:
-    cells = parts.get(name, pa.repeat("", len(next(iter(parts.values())))))
-    return np.asarray(pc.cast(pc.if_else(equals(cells, ""), str(default), cells), pa.int64()))
+def _numbers(cells: Strings, default: int = 0) -> Floats:
+    return np.asarray(pc.cast(pc.if_else(pc.equal(cells, ""), str(default), cells), pa.float64()))
 
 
 def _months(parts: dict[str, Strings]) -> Indices:
-    if "name" in parts:
-        return np.asarray(pc.add(pc.index_in(pc.ascii_lower(parts["name"]), pa.array(MONTHS)).fill_null(-1), 1))
-    return 3 * _integers(parts, "quarter") - 2 if "quarter" in parts else _integers(parts, "month")
+    """A date gives its month by name, by number or by quarter. The other two count as 0."""
+    named = pc.index_in(pc.ascii_lower(parts["name"]), pa.array(["", *MONTHS])).fill_null(0).to_numpy()
+    return np.asarray(named + _numbers(parts["month"]) + np.maximum(3 * _numbers(parts["quarter"]) - 2, 0), int)
 
 
-def _moments(parts: dict[str, Strings], month: Indices, day: Indices, first_year: int) -> Moments:
-    year, hour, minute = (_integers(parts, name) for name in ("year", "hour", "minute"))
-    year = np.where(year < 100, first_year + (year - first_year) % 100, year)
-    second = np.asarray(pc.cast(pc.binary_join_element_wise("0", parts["second"], ""), pa.float64()))
+def _seconds(parts: dict[str, Strings]) -> Floats:
+    hour = _numbers(parts["hour"])
     hour = np.where(equals(parts["half"], ""), hour, hour % 12 + 12 * matches(parts["half"], "^[pP]"))
-    zone = 60 * _integers(parts, "zone_hour") + _integers(parts, "zone_minute")
-    minutes = 60 * hour + minute - np.where(equals(parts["zone_sign"], "-"), -zone, zone)
+    return 3600 * hour + 60 * _numbers(parts["minute"]) + _numbers(parts["second"])
 
+
+def _time_of_day(parts: dict[str, Strings]) -> NDArray[np.timedelta64]:
+    """In UTC, and NaT for a time that no clock shows."""
+    zone = 3600 * _numbers(parts["zone_hour"]) + 60 * _numbers(parts["zone_minute"])
+    seconds = _seconds(parts) - np.where(equals(parts["zone_sign"], "-"), -zone, zone)
+    exists = (_numbers(parts["hour"]) <= 24) & (_numbers(parts["minute"]) < 60) & (_numbers(parts["second"]) < 61)
+    return np.where(exists, np.round(seconds * 1e6).astype("timedelta64[us]"), np.timedelta64("NaT"))
+
+
+def _dates(year: Indices, month: Indices, day: Indices) -> NDArray[np.datetime64]:
     first_of_month = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
     date = first_of_month + (day - 1).astype("timedelta64[D]")
     exists = (month >= 1) & (month <= 12) & (date.astype("datetime64[M]") == first_of_month)
-    exists &= (hour <= 24) & (minute < 60) & (second < 61)
-    return np.where(exists, date + np.round((60 * minutes + second) * 1e6).astype("timedelta64[us]"), _NO_DATE)
+    return np.where(exists, date, np.datetime64("NaT"))

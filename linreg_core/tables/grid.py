@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -50,13 +49,15 @@ class Readings:
     question: Question | None = None  # about another option
 
     @classmethod
-    def of(cls, option: str, strict: dict[str, Any], remarks: list[str] | None = None) -> "Readings":
+    def of(
+        cls, option: str, strict: dict[str, Any], remarks: list[str], question: Question | None = None
+    ) -> "Readings":
         """From values that are NaN where a setting cannot read the cell. Such a cell takes the other's value."""
         (a, one), (b, other) = strict.items()
         votes = {a: int((np.isnan(other) > np.isnan(one)).sum()), b: int((np.isnan(one) > np.isnan(other)).sum())}
         values = {a: np.where(np.isnan(one), other, one), b: np.where(np.isnan(other), one, other)}
         mixed = ["is written in two ways, so each cell is read in the way that it allows"] * all(votes.values())
-        return cls(option, values, votes, (remarks or []) + mixed)
+        return cls(option, values, votes, remarks + mixed, question)
 
     @cached_property
     def ambiguous(self) -> Mask:
@@ -96,15 +97,9 @@ def fill_down(cells: Strings, covered: Mask) -> Strings:
 
 def may_hold(cells: Strings, *characters: bytes) -> bool:
     """A quick look at the raw bytes, which spares a pass over the cells when it says no."""
-    if not len(cells):
-        return False
     offsets = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :]
     raw = bytes(memoryview(cells.buffers()[2] or b"")[offsets[0] : offsets[len(cells)]])
     return any(character in raw for character in characters)
-
-
-def text_lines(data: bytes) -> Strings:
-    return pc.split_pattern(pa.array([data], pa.string()), "\n").flatten()
 
 
 def main_block(blocks: list[list[bool]]) -> int:

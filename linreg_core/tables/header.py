@@ -5,24 +5,16 @@ The rows further down show which columns hold values. The header is the row abov
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from .grid import Grid, main_block
 from .model import TableError
-from .spellings import COMMENT, EXCUSE, RULE, UNIT, kind_of
+from .spellings import COMMENT, EXCUSE, RULE, UNIT, VALUE_KINDS, kind_of
 
 _UNIT_CELL = re.compile(rf"[\[(].*[\])]|<\w+>|(?:{UNIT})(?:[/· ](?:{UNIT}))*|[-–]|(?i:[ymd/.-]{{8,10}}|text)")
 _USUAL_NAME = re.compile(r"(?i)name|id|label|group|category|type|item|product|sample|site|city|country|region|student")
-
-
-@dataclass(frozen=True)
-class Head:
-    header: int | None  # an index into the grid
-    start: int  # the first row that may hold data
-    value_columns: list[int]  # those holding numbers or dates
 
 
 class _Sample:
@@ -33,7 +25,7 @@ class _Sample:
         self.rows = {i: row for i, row in rows.items() if any(row) and not re.match(RULE, "".join(row)[:200])}
         self.ruled = {i for i, row in rows.items() if any(row) and i not in self.rows}
         kinds = {i: [kind_of(cell) for cell in row] for i, row in self.rows.items()}
-        valued = [i for i in kinds if {"number", "date"} & set(kinds[i])]
+        valued = [i for i in kinds if VALUE_KINDS & set(kinds[i])]
         blocks = np.split(list(kinds), np.flatnonzero(np.diff(list(kinds)) > 1) + 1) if valued else []
         if main := main_block([[i in valued for i in block] for block in blocks]):
             valued = [i for i in valued if i >= blocks[main][0]]
@@ -115,7 +107,8 @@ def _shape(cell: str) -> tuple[bool, ...]:
     return cell[:1].isupper(), cell.isupper(), any(map(str.isdigit, cell[:60]))
 
 
-def find_head(grid: Grid, header_row: int | None) -> Head:
+def find_head(grid: Grid, header_row: int | None) -> tuple[int | None, int, list[int]]:
+    """The header's index if there is one, the first row that may hold data, and the columns of numbers or dates."""
     header = int(np.searchsorted(grid.lines, header_row)) if header_row else None
     if header is not None and not (header_row or 0) > 0 <= len(grid) - header - 2:
         raise TableError(f"There is no data below {grid.noun} {header_row}. Choose another header row.")
@@ -126,9 +119,9 @@ def find_head(grid: Grid, header_row: int | None) -> Head:
     if header is None:
         # A first row with gaps is still data, unlike a title.
         rows = [i for i in sample.rows if sample.values[i] >= max(1, sample.words[i]) or sample.is_wide(i)]
-        return Head(None, min([sample.start, *rows[:1]]), list(sample.columns))
+        return None, min([sample.start, *rows[:1]]), list(sample.columns)
     below = next((i for i in sample.rows if i > header), None)
-    return Head(header, 1 + (below if below is not None and sample.is_units(below) else header), list(sample.columns))
+    return header, 1 + (below if below is not None and sample.is_units(below) else header), list(sample.columns)
 
 
 def _choose_header(sample: _Sample, grid: Grid) -> int | None:

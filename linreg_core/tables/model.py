@@ -10,15 +10,9 @@ from numpy.typing import NDArray
 MAX_BYTES = 50 * 1024 * 1024
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
-# Room for titles and footers, so that a file can be refused before its layout is known.
-MAX_LINES = MAX_ROWS + 1_000
-
-TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows. Keep a sample of them and try again."
-TOO_MANY_COLUMNS = f"The table has more than {MAX_COLUMNS:,} columns. Keep those you need and try again."
+SPARE_LINES = 1_000  # room for titles and footers, so that a file can be refused before its layout is known
 
 Separator = Literal["comma", "semicolon", "tab", "pipe", "spaces"]
-DecimalMark = Literal["point", "comma"]
-DateOrder = Literal["day_first", "month_first"]
 Century = Literal["1900s", "2000s", "split"]  # split: 1969 to 2068
 
 
@@ -26,16 +20,23 @@ class TableError(ValueError):
     """The input cannot be read as a table. The message is plain text that names the cause."""
 
 
+def check_size(rows: int = 0, columns: int = 0) -> None:
+    if rows > MAX_ROWS:
+        raise TableError(f"The table has more than {MAX_ROWS:,} rows. Keep a sample of them and try again.")
+    if columns > MAX_COLUMNS:
+        raise TableError(f"The table has more than {MAX_COLUMNS:,} columns. Keep those you need and try again.")
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. None leaves the decision to the reader."""
 
     separator: Separator | None = None
-    decimal: DecimalMark | None = None
+    decimal: Literal["point", "comma"] | None = None
     header_row: int | None = None  # counted from 1; 0 means no header
     encoding: str | None = None
     sheet: str | None = None
-    date_order: DateOrder | None = None
+    date_order: Literal["day_first", "month_first"] | None = None
     missing: tuple[float, ...] = ()  # numbers to treat as missing
     layout: Literal["columns", "rows"] | None = None  # which of the two hold the variables
     century: Century | None = None  # of two-digit years

@@ -22,12 +22,10 @@ def plain_numbers(cells: Strings, mark: str = "point", other: str = "comma") -> 
         values = _floats(cells)
     except pa.ArrowInvalid:
         return None
-    if matches(cells[:200], _SURELY_POINT).sum() > 10:
-        return Readings("decimal", {mark: values, other: values}, {mark: len(cells)})
-    if not may_hold(cells, b"."):
-        return Readings("decimal", {mark: values, other: values})
+    if (sure := matches(cells[:200], _SURELY_POINT).sum() > 10) or not may_hold(cells, b"."):
+        return Readings("decimal", {mark: values, other: values}, {mark: len(cells)} if sure else {})
     thousands = np.where(mask(pc.match_substring(cells, ".")), np.round(values.clip(-1e3, 1e3) * 1000), values)
-    return Readings.of("decimal", {mark: values, other: np.where(matches(cells, _SURELY_POINT), np.nan, thousands)})
+    return Readings.of("decimal", {mark: values, other: np.where(matches(cells, _SURELY_POINT), np.nan, thousands)}, [])
 
 
 def written_numbers(cells: Strings, name: str) -> Readings:
@@ -37,7 +35,7 @@ def written_numbers(cells: Strings, name: str) -> Readings:
     if has_commas_only and (swapped := plain_numbers(pc.replace_substring(cells, ",", "."), "comma", "point")):
         return swapped
     written, rows = spellings_of(cells)
-    digits, sign, units = _take_apart(_respell(written))
+    digits, sign, units = _take_apart(written)
     valid = {"point": matches(digits, POINT_DIGITS), "comma": matches(digits, COMMA_DIGITS)}
     weights = np.bincount(rows, minlength=len(digits)) * (valid["point"] | valid["comma"])
     flagged = matches(written, FLAG)
@@ -70,15 +68,10 @@ def _floats(cells: Strings) -> Floats:
     return values if np.isfinite(values).all() else np.where(np.isfinite(values), values, np.nan)
 
 
-def _respell(cells: Strings) -> Strings:
-    if matches(cells, FANCY).any():
-        for pattern, plain in RESPELLINGS:
-            cells = pc.utf8_normalize(pc.replace_substring_regex(cells, pattern, plain), "NFKC")
-    return cells
-
-
 def _take_apart(cells: Strings) -> tuple[Strings, Floats, Strings]:
     """The digits, sign and unit of each cell; no digits where it is not a number."""
+    for pattern, plain in RESPELLINGS if matches(cells, FANCY).any() else []:
+        cells = pc.utf8_normalize(pc.replace_substring_regex(cells, pattern, plain), "NFKC")
     if matches(cells, r"^(?:-?[\d.,]*\d)?$").all():  # spares the slow capturing search
         sign = np.where(mask(pc.starts_with(cells, "-")), -1.0, 1.0)
         return pc.ascii_ltrim(cells, "-"), sign, pa.repeat("", len(cells))

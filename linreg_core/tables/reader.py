@@ -1,20 +1,21 @@
 """The reader's steps in order: cells, layout, summaries, types, and what looks suspicious."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from .columns import read_column, type_columns
+from .columns import Column, type_columns
 from .grid import Floats, Grid, Indices
-from .layout import Layout, find_layout
-from .model import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, LeftOut, ReadOptions, Table, TableError
+from .layout import find_layout
+from .model import MAX_BYTES, LeftOut, ReadOptions, Table, TableError, check_size
 from .numerals import plain_numbers
 from .report import Report, count, places, quote
 from .summaries import find_summaries
 from .suspects import find_suspects
 from .text import read_text
-from .workbook import Workbook, is_workbook
+from .workbook import WORKBOOK_SIGNATURES, Workbook
 
 # A program that writes its own arrays as CSV starts with this line, so that nothing is guessed.
 EXACT = b"# Exact numbers: one line of names, then every row is data.\n"
@@ -28,21 +29,18 @@ def read_table(data: bytes, name: str, options: ReadOptions = ReadOptions()) -> 
     """
     if len(data) > MAX_BYTES:
         raise TableError(f"{quote(name)} is larger than {MAX_BYTES // 2**20} MB. Keep fewer rows or columns.")
-    if is_workbook(data):
+    if data.startswith(WORKBOOK_SIGNATURES):
         return _read_workbook(Workbook(data), replace(options, separator=None, encoding=None))
     report = Report()
     grid, used = read_text(data, replace(options, sheet=None), report)
-    exact = data.startswith(EXACT) and options == ReadOptions() and _read_exact(grid, used)
-    return exact or _to_table(grid, used, report)
-
-
-def _read_exact(grid: Grid, options: ReadOptions) -> Table | None:
-    """None if the file has since been edited into more than names and plain numbers."""
-    names, body = grid[:1].rows()[0], grid[1:]
-    readings = zip(names, map(plain_numbers, body.columns), strict=True)
-    frame = pd.DataFrame({name: numbers.values["point"] for name, numbers in readings if name and numbers})
-    table = Table(frame, replace(options, decimal="point", header_row=int(grid.lines[0])), body.lines, ())
-    return table if frame.shape[1] == len(names) and 2 <= len(frame) <= MAX_ROWS else None
+    if data.startswith(EXACT) and options == ReadOptions() and len(grid) > 2:
+        names, body = grid[:1].rows()[0], grid[1:]
+        check_size(len(body), len(names))
+        readings = zip(names, map(plain_numbers, body.columns), strict=True)
+        frame = pd.DataFrame({name: numbers.values["point"] for name, numbers in readings if name and numbers})
+        if frame.shape[1] == len(names):  # or else the file has been edited since
+            return Table(frame, replace(used, decimal="point", header_row=int(grid.lines[0])), body.lines, ())
+    return _to_table(grid, used, report)
 
 
 def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:
@@ -69,49 +67,44 @@ def _read_workbook(workbook: Workbook, options: ReadOptions) -> Table:
 
 
 def _to_table(grid: Grid, options: ReadOptions, report: Report) -> Table:
-    layout, options = find_layout(grid, options, report)
-    body, reasons = layout.body, layout.reasons
-    columns = [read_column(*column, options) for column in zip(layout.names, body.columns, strict=True)]
+    names, below, body, options = find_layout(grid, options, report)
+    columns = [Column(*column, options) for column in zip(names, body.columns, strict=True)]
     summaries = find_summaries(body, [column.readings for column in columns])
-    reasons |= summaries
-    kept = [line for line in dict.fromkeys(options.keep) if reasons.pop(line, None)]
+    report.left_out |= summaries
+    kept = [line for line in dict.fromkeys(options.keep) if report.left_out.pop(line, None)]
     if summaries or kept:
         # Rows that are put back go last, so that the others stay in their places.
         lines = np.append(body.lines[~np.isin(body.lines, list(summaries))], np.array(kept, int))
-        body = layout.below[np.searchsorted(layout.below.lines, lines)]
-        columns = [read_column(*column, options) for column in zip(layout.names, body.columns, strict=True)]
-    if len(body) > MAX_ROWS:
-        raise TableError(TOO_MANY_ROWS)
+        body = below[np.searchsorted(below.lines, lines)]
+        columns = [Column(*column, options) for column in zip(names, body.columns, strict=True)]
+    check_size(len(body))
 
     values, used = type_columns(columns, body, options, report)
     numbers = {name: column for name, column in values.items() if column.dtype == np.float64}
     if not numbers:
-        example = f"{quote(layout.names[-1])} holds cells such as {quote(body.columns[-1][0].as_py())}."
+        example = f"{quote(names[-1])} holds cells such as {quote(body.columns[-1][0].as_py())}."
         causes = list(report.doubts.values())[:3] or [example]
         raise TableError(" ".join(["No column holds numbers, and a regression needs them.", *causes]))
-    for marker in options.missing:
-        for name, column in numbers.items():
-            if hits := int((column == marker).sum()):
-                numbers[name] = np.where(column == marker, np.nan, column)
-                report.notes.append(f"In {quote(name)}, {marker:g} counts as missing in {count(hits, 'cell')}.")
-    # Arrow lends read-only memory. Only that needs a copy.
+    for marker, name in product(options.missing, numbers):
+        if (hits := numbers[name] == marker).any():
+            numbers[name] = np.where(hits, np.nan, numbers[name])
+            report.notes.append(f"In {quote(name)}, {marker:g} counts as missing in {count(hits.sum(), 'cell')}.")
     values |= {name: _narrow(column) for name, column in numbers.items()}
+    # Arrow lends read-only memory. Only that needs a copy.
     owned = {name: np.require(c, requirements="W") if isinstance(c, np.ndarray) else c for name, c in values.items()}
-    left_out = _list_left_out(layout, report)
+    left_out = _list_left_out(below[np.searchsorted(below.lines, sorted(report.left_out))], report)
     frame, notes, questions = pd.DataFrame(owned, copy=False), tuple(report.notes), tuple(report.questions)
     return Table(frame, used, body.lines, notes, questions, find_suspects(numbers), left_out, report.doubts)
 
 
-def _list_left_out(layout: Layout, report: Report) -> tuple[LeftOut, ...]:
-    reasons = layout.reasons
-    rows = layout.below[np.searchsorted(layout.below.lines, sorted(reasons))]
-    listed = rows[: _LISTED_CELLS // len(layout.names)]
+def _list_left_out(rows: Grid, report: Report) -> tuple[LeftOut, ...]:
+    listed = rows[: _LISTED_CELLS // len(rows.columns)]
     if len(rows):
         report.notes.append(f"Left out {count(len(rows), 'row')} with values: {places(rows)}.")
     if len(listed) < len(rows):
         report.notes.append(f"Only the first {len(listed):,} of the rows left out are listed.")
     pairs = zip(listed.lines.tolist(), listed.rows(), strict=True)
-    return tuple(LeftOut(line, reasons[line], tuple(cells)) for line, cells in pairs)
+    return tuple(LeftOut(line, report.left_out[line], tuple(cells)) for line, cells in pairs)
 
 
 def _narrow(values: Floats) -> Indices | Floats:

@@ -14,6 +14,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     doubts: dict[str, str] = field(default_factory=dict)
+    left_out: dict[int, str] = field(default_factory=dict)  # by line: why a row that holds values is not data
 
     def skipped(self, what: str, rows: Grid) -> None:
         if len(rows):

@@ -13,10 +13,10 @@ _VALUE = rf"^[^\pL]*\d|{ACCOUNTING_ZERO}"
 _REMARK = r"(?i)^\W*(?:source|note|quelle|generated|exported|copyright|page|last updated)|©|: "
 
 
-def sort_rows(grid: Grid, names: list[str], value_columns: list[int], report: Report) -> tuple[Grid, dict[int, str]]:
-    """The rows of data, and for each other line that holds a value, why it is left out."""
+def sort_rows(grid: Grid, names: list[str], value_columns: list[int], report: Report) -> Grid:
+    """The rows of data. The report says why the others are left out."""
     if not len(grid) or not value_columns:
-        return grid, {}
+        return grid
     # Nearly every row of a large file is cleared by its first characters: from "-." to "9…".
     lead, first = grid.columns[value_columns[0]], grid.columns[0]
     unusual = ~mask(pc.and_(pc.greater_equal(lead, "-."), pc.less(lead, ":")))
@@ -46,8 +46,7 @@ def sort_rows(grid: Grid, names: list[str], value_columns: list[int], report: Re
     footer = np.logical_and.accumulate((note | ruled | prose | comment | second)[::-1])[::-1]
     footer &= rows >= len(grid) - _FOOTER_ROWS
 
-    is_data, reasons = np.ones(len(grid), bool), dict[int, str]()
-    end = rows[second].min(initial=len(grid))
+    is_data, end = np.ones(len(grid), bool), rows[second].min(initial=len(grid))
     for what, chosen, reason in (
         ("empty rows", rows[filled == 0], ""),
         ("ruled lines", rows[ruled], ""),
@@ -61,8 +60,8 @@ def sort_rows(grid: Grid, names: list[str], value_columns: list[int], report: Re
             is_data[chosen] = False
             report.skipped(what, dropped := grid[chosen])
             holds_value = _count([dropped.columns[i] for i in value_columns], _VALUE) > 0
-            reasons |= dict.fromkeys(dropped.lines[holds_value].tolist() if reason else [], reason)
-    return grid if is_data.all() else grid[np.flatnonzero(is_data)], reasons
+            report.left_out |= dict.fromkeys(dropped.lines[holds_value].tolist() if reason else [], reason)
+    return grid if is_data.all() else grid[np.flatnonzero(is_data)]
 
 
 def _is_marked(cells: Strings) -> Mask:

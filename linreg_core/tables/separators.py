@@ -4,61 +4,69 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import main_block, matches, text_lines
+from .grid import main_block
 from .model import MAX_COLUMNS, Separator
-from .spellings import RULE, kind_of
+from .spellings import RULE, VALUE_KINDS, kind_of
 
 DELIMITERS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}
 _SAMPLE_BYTES = 40_000
 
 
-@dataclass(frozen=True)
 class Dialect:
-    """One way to split a file, and how well it suits the sample."""
+    """One way to split a file, and its score on a sample. After `prepare`, only `delimiter` separates cells."""
 
-    separator: Separator
-    delimiter: str
-    prepare: Callable[[bytes], bytes]  # rewrites the text so that `delimiter` alone separates cells
-    width: int  # cells in a typical data line
-    header_width: int  # cells in the line of names above the data, or 0
-    score: float
+    def __init__(self, sample: bytes, separator: Separator, delimiter: str, prepare: Callable[[bytes], bytes]) -> None:
+        self.separator, self.delimiter, self.prepare = separator, delimiter, prepare
+        rows = self.split(sample)
+        searched = 50 if any(len(row) > 1 for row in rows) else 0  # a mark that splits nothing scores nothing
+        # Characters rather than cells, or splitting "1,5" in two would count as a gain.
+        covered = [sum(len(c) - c.count(" ") + 1 for c in row[:searched] if kind_of(c) in VALUE_KINDS) for row in rows]
+        votes = Counter(len(row) for row, size in zip(rows, covered, strict=True) if size)
+        self.width = max(votes, key=lambda n: votes[n], default=max(map(len, rows), default=1))  # of a typical line
+        self.has_header, self.score = False, 0.0
+        if self.width > 1 and (fitting := [i for i, row in enumerate(rows) if len(row) == self.width and covered[i]]):
+            above = next((len(rows[i]) for i in reversed(range(fitting[0])) if not covered[i]), 0)
+            self.has_header = above >= max(2, self.width - 1)
+            bonus = 1.5 if above == self.width else 1.25 if self.has_header else 1
+            self.score = bonus * sum(covered[i] for i in fitting) * len(fitting) / votes.total()
 
-    def split(self, line: bytes) -> list[str]:
-        return next(iter(_split(self.prepare(line), self.delimiter)), [])
+    def split(self, text: bytes) -> list[list[str]]:
+        rows = []
+        with suppress(csv.Error):  # an enormous cell ends the sample early
+            for row in csv.reader(self.prepare(text).decode().split("\n"), delimiter=self.delimiter):
+                rows.append([cell.strip() for cell in row[: 2 * MAX_COLUMNS]])
+        return [row for row in rows if any(row) and not re.match(RULE, "".join(row)[:200])]
 
 
 def choose_dialect(data: bytes, wanted: Separator | None) -> Dialect:
     sample = _sample(data)
-    marked = [
-        _judge(sample, separator, delimiter, _quote_tightener(sample, delimiter.encode()))
-        for separator, delimiter in DELIMITERS.items()
-        if wanted in (None, separator)
-    ]
+    marked = []
+    for name, mark in (item for item in DELIMITERS.items() if wanted in (None, item[0])):
+        # A quotation mark only protects a cell when it directly follows the separator.
+        tighten = partial(_replace, loose := f'[{mark}] +"', f'{mark}"')
+        marked.append(Dialect(sample, name, mark, tighten if re.search(loose.encode(), sample) else bytes))
     best = max(marked, key=lambda dialect: dialect.score, default=None)
     lines = sample.splitlines()
     padded_with_tabs = b"\t\t" in lines[0].strip() and len({line.count(b"\t") for line in lines if line}) > 1
     # Spaces also occur inside text, so they never beat a mark that explains both names and numbers.
-    if best and (wanted or (best.header_width and best.score and not padded_with_tabs)):
+    if best and (wanted or (best.has_header and not padded_with_tabs)):
         return best
     spaced = [
-        _judge(sample, "spaces", " ", _single_spaces),
-        _judge(sample, "spaces", "\t", _wide_gaps_to_tabs),
-        _judge(sample, "spaces", "\t", partial(_cut_at, _gutters(sample))),
+        Dialect(sample, "spaces", " ", partial(_close_gaps, r"[ \t]{2,}|\t", " ")),
+        Dialect(sample, "spaces", "\t", partial(_close_gaps, r"[ \t]{2,}", "\t")),
+        Dialect(sample, "spaces", "\t", partial(_cut_at, _gutters(sample))),
     ]
     best = max(marked + spaced, key=lambda dialect: dialect.score)
-    return best if best.score or wanted else _judge(sample, *_fallback(sample), bytes)
-
-
-def _fallback(sample: bytes) -> tuple[Separator, str]:
-    return max(reversed(DELIMITERS.items()), key=lambda item: sample.count(item[1].encode()))
+    # Where nothing yields numbers, the commonest mark is the best guess.
+    return best if best.score or wanted else max(reversed(marked), key=lambda d: sample.count(d.delimiter.encode()))
 
 
 def _sample(data: bytes) -> bytes:
@@ -72,53 +80,12 @@ def _sample(data: bytes) -> bytes:
     return b"\n".join(lines).decode(errors="ignore").encode() + b"\n"
 
 
-def _split(text: bytes, delimiter: str) -> list[list[str]]:
-    rows = []
-    try:
-        for row in csv.reader(text.decode().split("\n"), delimiter=delimiter):
-            rows.append([cell.strip() for cell in row[: 2 * MAX_COLUMNS]])
-    except csv.Error:
-        pass  # an enormous cell ends the sample early
-    return [row for row in rows if any(row) and not re.match(RULE, "".join(row)[:200])]
+def _replace(pattern: str, replacement: str, data: bytes) -> bytes:
+    return bytes(pc.replace_substring_regex(pa.scalar(data), pattern, replacement).as_buffer())
 
 
-def _is_value(cell: str) -> bool:
-    return kind_of(cell) in ("number", "date")
-
-
-def _judge(sample: bytes, separator: Separator, delimiter: str, prepare: Callable[[bytes], bytes]) -> Dialect:
-    rows = _split(prepare(sample), delimiter)
-    # Characters rather than cells, or splitting "1,5" in two would count as a gain.
-    covered = [sum(len(cell) - cell.count(" ") + 1 for cell in row[:50] if _is_value(cell)) for row in rows]
-    votes = Counter(len(row) for row, size in zip(rows, covered, strict=True) if size)
-    width = max(votes, key=lambda n: votes[n], default=max(map(len, rows), default=1))
-    fitting = [i for i, row in enumerate(rows) if len(row) == width and covered[i]]
-    if width < 2 or not fitting:
-        return Dialect(separator, delimiter, prepare, width, 0, 0)
-    first = next(i for i in range(fitting[0] + 1) if all(covered[i : fitting[0] + 1]))
-    above = len(rows[first - 1]) if first else 0
-    header_width = above if above >= max(2, width - 1) else 0
-    bonus = 1.5 if header_width == width else 1.25 if header_width else 1
-    score = bonus * sum(covered[i] for i in fitting) * len(fitting) / votes.total()
-    return Dialect(separator, delimiter, prepare, width, header_width, score)
-
-
-def _quote_tightener(sample: bytes, delimiter: bytes) -> Callable[[bytes], bytes]:
-    """A quotation mark only protects a cell when it directly follows the separator."""
-    loose = re.compile(re.escape(delimiter) + b' +"')
-    return partial(loose.sub, delimiter + b'"') if loose.search(sample) else bytes
-
-
-def _single_spaces(data: bytes) -> bytes:
-    codes = np.frombuffer(data.replace(b"\t", b" "), np.uint8)
-    repeated = codes == ord(" ")
-    repeated[1:] &= (codes[:-1] == ord(" ")) | (codes[:-1] == ord("\n"))
-    return bytes(codes[~repeated]).replace(b" \n", b"\n")
-
-
-def _wide_gaps_to_tabs(data: bytes) -> bytes:
-    lines = pc.ascii_trim_whitespace(text_lines(data))
-    return _join_lines(pc.replace_substring_regex(lines, r"[ \t]{2,}", "\t"))
+def _close_gaps(gap: str, delimiter: str, data: bytes) -> bytes:
+    return _replace(gap, delimiter, _replace(r"(?m)^[ \t]+|[ \t]+$", "", data))
 
 
 def _gutters(sample: bytes) -> list[int]:
@@ -130,16 +97,9 @@ def _gutters(sample: bytes) -> list[int]:
 
 
 def _cut_at(starts: list[int], data: bytes) -> bytes:
-    lines = pc.replace_substring(text_lines(data), "\t", " ")
-    cells = [pc.utf8_slice_codeunits(lines, a, b) for a, b in zip([0, *starts], [*starts, None], strict=True)]
-    aligned = np.ones(len(lines), bool)
-    for start in starts:
-        aligned &= ~matches(pc.utf8_slice_codeunits(lines, start - 1, start), r"\S")
-    # Cutting a line that is out of step would slice its numbers apart.
-    by_words = pc.binary_join(pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines)), "\t")
-    return _join_lines(pc.if_else(aligned, pc.binary_join_element_wise(*cells, "\t"), by_words))
+    def cells(line: str) -> list[str]:
+        if any(line[start - 1 : start].strip(" ") for start in starts):
+            return re.findall("[^ ]+", line)  # cutting a line that is out of step would slice its numbers apart
+        return [line[a:b] for a, b in pairwise([0, *starts, None])] if line else []
 
-
-def _join_lines(lines: pa.Array) -> bytes:
-    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(lines) - 1], lines), "\n")
-    return bytes(joined[0].as_buffer()) + b"\n"
+    return "\n".join("\t".join(cells(line)) for line in data.decode().replace("\t", " ").split("\n")).encode()

@@ -46,15 +46,9 @@ UNIT = (
     r"|h|hrs?|min|sec|yrs?|in|ft|mi|lbs?|oz|t|ha|hp|mph|mpg|rpm|pp[mb]|psi|bar|deg|rad|k?cal|dB|pcs|sq ?ft"
     r"|(?:year|month|day|hour|minute|second|dollar|euro|unit|meter|metre)s?)\^?[23²³]?"
 )
-
-
-def _digits(decimal: str, thousands: str) -> str:
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{thousands}' ]\d{{3}})+|[1-9]\d?(?:{thousands}\d\d)+{thousands}\d{{3}}"
-    return rf"^(?:(?:{whole})(?:{decimal}\d*)?|{decimal}\d+)(?:[eED][-+]?\d+)?$"
-
-
-POINT_DIGITS = _digits(r"\.", ",")
-COMMA_DIGITS = _digits(",", r"\.")
+_WHOLE = r"\d+|[1-9]\d?\d?(?:[,' ]\d{3})+|[1-9]\d?(?:[,]\d\d)+[,]\d{3}"  # 1234, 1,234 or India's 1,23,456
+POINT_DIGITS = rf"^(?:(?:{_WHOLE})(?:[.]\d*)?|[.]\d+)(?:[eED][-+]?\d+)?$"
+COMMA_DIGITS = POINT_DIGITS.translate(str.maketrans(".,", ",."))
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december",
@@ -80,7 +74,7 @@ DATES = [
     for day in (
         rf"{_FULL_YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
         rf"{_FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
-        rf"(?P<first>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}",
+        rf"(?P<month>\d\d?)(?P<either_order>[-/])(?P<day>\d\d?)[-/]{_YEAR}",
         rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_FULL_YEAR}",
         r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
         rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}",
@@ -97,11 +91,11 @@ SEASON = rf"(?i)^(?:FY ?)?{_FULL_YEAR} ?[-–/] ?(?:[12]\d)?(?P<next>\d\d)$"  # 
 SHORT_MONTH = rf"(?i)^{_MONTH}[-/ ]?['’]?(?P<number>\d\d?)$"  # Jan-23, where 23 is a year or a day
 # A time of day or a duration. Python and pandas write long ones as "1 day, 2:00:00".
 CLOCK = (
-    r"(?i)^(?:(?P<days>-?\d{1,5}) days?,? \+?)?(?P<sign>-?)(?P<lead>\d{1,4}):(?P<middle>[0-5]\d)"
-    r"(?::(?P<last>[0-5]\d))?(?P<fraction>\.\d+)?(?:[^\w:]?(?P<half>[ap])\.?m\.?)?$"
+    r"(?i)^(?:(?P<days>-?\d{1,5}) days?,? \+?)?(?P<sign>-?)(?P<hour>\d{1,4}):(?P<minute>[0-5]\d)"
+    r"(?::(?P<second>[0-5]\d))?(?P<fraction>\.\d+)?(?:[^\w:]?(?P<half>[ap])\.?m\.?)?$"
 )
 
-Kind = Literal["gap", "number", "date", "text"]
+VALUE_KINDS = {"number", "date"}
 _is_missing, _is_number = re.compile(f"{MISSING}|{DITTO}").match, re.compile(NUMBER).match
 _is_digits = re.compile(f"{POINT_DIGITS}|{COMMA_DIGITS}").match
 _is_label = re.compile(rf"\d(?!(?:{UNIT}|bn|mn)$)[A-Za-z]{{2,}}$|.*Q\d$").match  # 1Fam, 2WD, 2024 Q3
@@ -110,7 +104,7 @@ _is_date = re.compile(
 ).match
 
 
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> Literal["gap", "number", "date", "text"]:
     """What one cell looks like. For samples only: whole columns go through Arrow."""
     if len(cell) > 64:
         return "text"

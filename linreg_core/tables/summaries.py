@@ -34,8 +34,12 @@ def find_summaries(body: Grid, readings: list[Readings | None]) -> dict[int, str
     numbers = [r.values[r.verdict or "point"] for r in readings if r and r.option == "decimal"][:12]
     labels = sorted({0, *[i for i, r in enumerate(readings) if not r][:3]})
     ends = np.unique(np.r_[0, max(0, len(body) - _END_ROWS) : len(body)])
+    found = _by_label(body, labels, ends)
     with np.errstate(all="ignore"):
-        found = _by_label(body, labels, ends) | (_by_arithmetic(body, numbers, labels, ends) if numbers else {})
+        # A long table is searched in full only if its ends or its first groups give cause.
+        last = (_standing_out(numbers, ends) if len(body) > _LONG_TABLE else ends).tolist()
+        if numbers and (last or _by_arithmetic(body[:_SEARCHED_ROWS], numbers, labels, [])):
+            found |= _by_arithmetic(body, numbers, labels, last)
     return found if len(body) - len(found) > 1 else {}  # in a table of nothing but subtotals, they are the data
 
 
@@ -50,17 +54,12 @@ def _by_label(body: Grid, labels: list[int], ends: Indices) -> dict[int, str]:
     return found
 
 
-def _by_arithmetic(body: Grid, numbers: list[Floats], labels: list[int], ends: Indices) -> dict[int, str]:
-    def scan(size: int, last: list[int]) -> dict[int, str]:
-        values = np.column_stack([column[:size] for column in numbers])
-        found = _Scan(body[:size], values, labels, "above").run(last)
-        # A pivot table puts each sum over its rows, so read what is left from the bottom up.
-        rest = np.flatnonzero(~np.isin(body.lines[:size], list(found)))[::-1]
-        return found | _Scan(body[rest], values[rest], labels, "below").run([len(rest) - 1] if last else [])
-
-    # A long table is searched in full only if its ends or its first groups give cause.
-    last = (_standing_out(numbers, ends) if len(body) > _LONG_TABLE else ends).tolist()
-    return scan(len(body), last) if last or scan(_SEARCHED_ROWS, []) else {}
+def _by_arithmetic(body: Grid, numbers: list[Floats], labels: list[int], last: list[int]) -> dict[int, str]:
+    values = np.column_stack([column[: len(body)] for column in numbers])
+    found = _Scan(body, values, labels, "above").run(last)
+    # A pivot table puts each sum over its rows, so read what is left from the bottom up.
+    rest = np.flatnonzero(~np.isin(body.lines, list(found)))[::-1]
+    return found | _Scan(body[rest], values[rest], labels, "below").run([len(rest) - 1] if last else [])
 
 
 def _standing_out(numbers: list[Floats], rows: Indices) -> Indices:

@@ -12,29 +12,21 @@ _ROUND = re.compile(r"-1|-[1-9]00+")
 
 
 def find_suspects(columns: dict[str, Floats]) -> tuple[Suspect, ...]:
-    markers = {marker for values in columns.values() for marker in _markers(values)}
+    extremes = [(float(end.reduce(values)), values) for values in columns.values() for end in (np.fmin, np.fmax)]
     suspects = []
-    for marker in sorted(markers):
+    for marker in sorted({extreme for extreme, values in extremes if _is_marker(extreme, values)}):
         # Every column counts, since treating the marker as missing applies to them all.
         hits = {name: n for name, values in columns.items() if (n := int((values == marker).sum()))}
         suspects.append(Suspect(marker, tuple(hits), sum(hits.values())))
     return tuple(suspects)
 
 
-def _markers(values: Floats) -> list[float]:
-    """The column's extremes, where they are spelled like a marker and stand apart from the rest."""
-    found = []
-    for extreme in (float(np.fmin.reduce(values)), float(np.fmax.reduce(values))):
-        spelled = f"{extreme:.12g}"
-        nines = _NINES.fullmatch(spelled)
-        if not nines and not (_ROUND.fullmatch(spelled) and (values == extreme).sum() > 1):
-            continue
-        rest = values[(values != extreme) & ~np.isnan(values)]
-        if len(rest) < 2:
-            continue
-        low, high = float(rest.min()), float(rest.max())
-        gap = max(low - extreme, extreme - high)
-        lone_negative = extreme < 0 <= low and (extreme != -1 or low >= 1)
-        if high > low and (lone_negative or gap > (high - low) * (1 if extreme < 0 else 3)):
-            found.append(extreme)
-    return found
+def _is_marker(extreme: float, values: Floats) -> bool:
+    """Whether a column's lowest or highest value is spelled like a marker, and stands apart from the rest."""
+    spelled = f"{extreme:.12g}"
+    if not (_NINES.fullmatch(spelled) or (_ROUND.fullmatch(spelled) and (values == extreme).sum() > 1)):
+        return False
+    rest = values[(values != extreme) & ~np.isnan(values)]
+    low, high = float(rest.min(initial=np.inf)), float(rest.max(initial=-np.inf))
+    gap, lone_negative = max(low - extreme, extreme - high), extreme < 0 <= low and (extreme != -1 or low >= 1)
+    return high > low and (lone_negative or gap > (high - low) * (1 if extreme < 0 else 3))

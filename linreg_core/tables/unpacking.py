@@ -6,31 +6,34 @@ so two far-apart cells in a tiny file are as costly as a huge one.
 
 import io
 import re
+import struct
 import zipfile
-from itertools import accumulate, filterfalse, product
-from string import ascii_uppercase
+from collections.abc import Iterator
+from itertools import accumulate, product
 
+import olefile
 import pyarrow as pa
 
 from .grid import matches
-from .model import MAX_COLUMNS, MAX_LINES, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
-from .xls_extent import sheet_sizes
+from .model import MAX_ROWS, SPARE_LINES, TableError, check_size
 
 MAX_UNPACKED_BYTES = 200 * 2**20
-MAX_CELLS = 8 * MAX_LINES  # about as many as that much XML can spell out
+_MAX_LINES = MAX_ROWS + SPARE_LINES
+MAX_CELLS = 8 * _MAX_LINES  # about as many as that much XML can spell out
 _END_BYTES = 200_000  # of a sheet's XML, enough for its titles or its footer
 _TOO_LARGE = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Save the sheet as CSV instead."
-_TOO_SPARSE = "A sheet spans too many cells. Delete stray cells far from the table, or save the sheet as CSV."
-_COLUMN_LETTERS = ["".join(letters) for n in (1, 2, 3) for letters in product(ascii_uppercase, repeat=n)]
-# Trying every width would cost a search each, so they grow by a fifth.
-_WIDTHS = sorted({min(MAX_COLUMNS, round(1.2**step)) for step in range(40)})
+_LETTERS = (bytes(letters) for n in (1, 2, 3) for letters in product(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", repeat=n))
+_COLUMNS = {letters: number for number, letters in enumerate(_LETTERS, 1)}
+# A cell's address, such as r="B7". Cells that only carry formatting close themselves, and cost nothing.
+_ADDRESS = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]+)(\d+)["'](?![^>]{0,100}+(?<=/)>)""")
+# The kinds of record in an old Excel file (xls).
+_SHEET, _END, _PASSWORD, _DIMENSIONS, _NUMBER_RUN = 0x85, 0x0A, 0x2F, 0x200, 0xBD
+_CELLS = {0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBER_RUN}
 
 
 def check_unpacked_size(data: bytes) -> None:
     if not data.startswith(b"PK"):
-        # Every sheet of an xls file is loaded at once.
-        if any(cells > MAX_CELLS for cells in accumulate(sheet_sizes(data))):
-            raise TableError(_TOO_SPARSE)
+        _check_xls(data)
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
@@ -49,50 +52,25 @@ def check_unpacked_size(data: bytes) -> None:
             _check_shared_strings(xml, strings)
 
 
-def _check_shape(height: int, width: int) -> None:
-    if height > MAX_LINES or width > MAX_COLUMNS:
-        raise TableError(TOO_MANY_ROWS if height > MAX_LINES else TOO_MANY_COLUMNS)
-    if height * width > MAX_CELLS:
-        raise TableError(_TOO_SPARSE)
-
-
-def _beyond(label: str, first: str, last: str) -> str:
-    """A pattern for the row numbers or column letters that come after `label`."""
-    anything = f"[{first}-{last}]"
-    same_length = [
-        f"{label[:i]}[{chr(ord(character) + 1)}-{last}]{anything}{{{len(label) - i - 1}}}"
-        for i, character in enumerate(label)
-        if character < last
-    ]
-    return f"(?:{'|'.join([f'{anything}{{{len(label) + 1},}}', *same_length])})"
+def _check_shape(height: int, width: int, room: int) -> int:
+    """How many cells there is still room for after a sheet of this shape."""
+    check_size(height - SPARE_LINES, width)
+    if height * width > room:
+        raise TableError("A sheet spans too many cells. Delete stray cells far from the table, or save it as CSV.")
+    return room - height * width
 
 
 def _check_xlsx(xml: bytes) -> None:
-    sheet = pa.array([xml], pa.large_binary())
-
-    def has_cell(column: str = "[A-Z]+", row: str = r"\d+") -> bool:
-        # Cells that only carry formatting close themselves, and cost nothing.
-        return bool(matches(sheet, rf"""\sr\s*=\s*["'](?i:{column}){row}["'](?:[^>]*[^/>])?>""")[0])
-
-    def is_wider(width: int) -> bool:
-        return has_cell(column=_beyond(_COLUMN_LETTERS[width - 1], "A", "Z"))
-
-    def is_taller(height: int) -> bool:
-        return has_cell(row=_beyond(str(height), "0", "9"))
-
-    if is_taller(MAX_ROWS) and (is_taller(MAX_LINES) or _count_data_rows(xml) > MAX_ROWS):
-        raise TableError(TOO_MANY_ROWS)
-    width = next(filterfalse(is_wider, _WIDTHS), None)
-    if width is None:
-        raise TableError(TOO_MANY_COLUMNS)
+    height = width = 0
+    for cell in _ADDRESS.finditer(xml):
+        height, width = max(height, int(cell[2])), max(width, _COLUMNS.get(cell[1].upper(), len(_COLUMNS)))
+    check_size(_count_data_rows(xml) if height > MAX_ROWS else 0)
     # A filled cell takes over 20 bytes, so this admits a large rectangle only if much of it is filled.
-    cells = min(MAX_CELLS, 2 * MAX_LINES + len(xml) // 8)
-    if cells // width < MAX_LINES and is_taller(cells // width):
-        raise TableError(_TOO_SPARSE)
-    if matches(sheet, r"<(?:\w+:)?c(?:\s+[^r\s][^\s>]*)*\s*>")[0]:  # cells placed by their order alone
-        rows = re.split(rb"</(?:\w+:)?row>", xml, maxsplit=MAX_LINES + 1)
+    _check_shape(height, width, min(MAX_CELLS, 2 * _MAX_LINES + len(xml) // 8))
+    if matches(pa.array([xml], pa.large_binary()), r"<(?:\w+:)?c(?:\s+[^r\s][^\s>]*)*\s*>")[0]:  # cells with no address
+        rows = re.split(rb"</(?:\w+:)?row>", xml, maxsplit=_MAX_LINES + 1)
         last = max(map(int, re.findall(rb"""row\s[^>]*?\br=["'](\d+)[^>]*(?<!/)>""", xml)), default=0)
-        _check_shape(max(last, len(rows) - 1), max(row.count(b"<c") + row.count(b":c") for row in rows))
+        _check_shape(max(last, len(rows) - 1), max(row.count(b"<c") + row.count(b":c") for row in rows), MAX_CELLS)
 
 
 def _count_data_rows(xml: bytes) -> int:
@@ -113,19 +91,15 @@ def _check_shared_strings(xml: bytes, strings: bytes) -> None:
         return
     sizes = [len(item) for item in re.split(rb"<(?:\w+:)?si\b", strings)[1:]]
     if max(sizes, default=0) * (xml.count(b'"s"') + xml.count(b"'s'")) > MAX_UNPACKED_BYTES:
-        total = 0
-        for use in re.finditer(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""", xml):
-            total += sizes[int(use[1])]
-            if total > MAX_UNPACKED_BYTES:
-                raise TableError(_TOO_LARGE)
+        uses = re.finditer(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""", xml)
+        if any(total > MAX_UNPACKED_BYTES for total in accumulate(sizes[int(use[1])] for use in uses)):
+            raise TableError(_TOO_LARGE)
 
 
 def _check_ods(xml: bytes) -> None:
     """Rows, cells and spaces carry repeat counts. Those after the last value cost nothing."""
-    if xml.count(b"</table:table-row>") > MAX_LINES:
-        raise TableError(TOO_MANY_ROWS)
-    size = sum(map(int, re.findall(rb"""text:c=["'](\d+)""", xml)))
-    cells = 0
+    check_size(xml.count(b"</table:table-row>") - SPARE_LINES)
+    size, room = sum(map(int, re.findall(rb"""text:c=["'](\d+)""", xml))), MAX_CELLS
     for sheet in xml.split(b"</table:table>"):
         position = height = width = 0
         for row in sheet.split(b"<table:table-row")[1:]:
@@ -138,7 +112,35 @@ def _check_ods(xml: bytes) -> None:
                 width = max(width, used.count(b"<table:table-cell") + used.count(b"<table:cov") + sum(runs) - len(runs))
                 height = position
                 size += copies * max(runs, default=1) * (len(row) - len(used)) + copies * len(used)
-                _check_shape(height, width)
-        cells += height * width
-    if cells > MAX_CELLS or size > 2 * MAX_UNPACKED_BYTES:
-        raise TableError(_TOO_SPARSE if cells > MAX_CELLS else _TOO_LARGE)
+        room = _check_shape(height, width, room)
+    if size > 2 * MAX_UNPACKED_BYTES:
+        raise TableError(_TOO_LARGE)
+
+
+def _check_xls(data: bytes) -> None:
+    """Every sheet is loaded at once, so they share the room."""
+    with olefile.OleFileIO(io.BytesIO(data)) as archive:
+        names = [path for path in archive.listdir() if path[-1].lower() in ("workbook", "book")]
+        if sum(map(archive.get_size, names)) > len(data):
+            raise ValueError("the streams claim more bytes than the file has")
+        streams, room = [archive.openstream(name).read() for name in names], MAX_CELLS
+    for stream in streams:
+        # After a password the cells are scrambled, and the workbook reader says so.
+        for sheet in (record for kind, record in _records(stream, 0, (_END, _PASSWORD)) if kind == _SHEET):
+            height = width = 0
+            for kind, record in _records(stream, int.from_bytes(sheet[:4], "little"), (_END,)):
+                if kind in _CELLS or kind == _DIMENSIONS:
+                    layout = "<HH" if kind in _CELLS else "<4xI2xH" if len(record) == 14 else "<2xH2xH"
+                    row, column = struct.unpack_from(layout, record)
+                    column += (len(record) - 12) // 6 if kind == _NUMBER_RUN else 0
+                    height, width = max(height, row), max(width, column)
+            room = _check_shape(height + 1, width + 1, room)
+
+
+def _records(stream: bytes, position: int, endings: tuple[int, ...]) -> Iterator[tuple[int, bytes]]:
+    while position + 4 <= len(stream):
+        kind, size = struct.unpack_from("<HH", stream, position)
+        if kind in endings:
+            return
+        yield kind, stream[position + 4 : position + 4 + size]
+        position += 4 + size

@@ -1,7 +1,6 @@
 """Workbooks (xlsx, xls, ods): turn a sheet into a grid."""
 
 import io
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -12,15 +11,11 @@ import pyarrow.compute as pc
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from .grid import Grid, Strings, fill_down
-from .model import MAX_COLUMNS, MAX_LINES, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
+from .model import TableError
 from .unpacking import check_unpacked_size
 
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BATCH_CELLS = 100_000  # bounds the Python objects alive at once
-_LIKE_THOUSANDS = r"^-?[1-9]\d?\d?\.\d{3}$"
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 class Workbook:
@@ -40,8 +35,6 @@ class Workbook:
                 sheet, merges = self._book.get_sheet_by_name(name, load_merged_cells=False), []
             if sheet.start is None or sheet.end is None:
                 raise TableError("The sheet is empty.")
-            if sheet.height > MAX_LINES or sheet.width > MAX_COLUMNS:
-                raise TableError(TOO_MANY_ROWS if sheet.height > MAX_LINES else TOO_MANY_COLUMNS)
             rows = sheet.iter_rows(preserve_errors=True)
             batches = []
             while batch := list(islice(rows, _BATCH_CELLS // sheet.width)):
@@ -59,15 +52,9 @@ class Workbook:
 
 def _spell(cells: Sequence[object]) -> Strings:
     """Cells as text, which loses no digit. A stored 1.234 gains a zero, so that it cannot be taken for 1234."""
-    if set(map(type, cells)) == {float}:
-        texts = pc.cast(pa.array(cells, pa.float64()), pa.string())
-        return pc.replace_substring_regex(texts, _LIKE_THOUSANDS, r"\00")
-    return pa.array(
-        re.sub(_LIKE_THOUSANDS, r"\g<0>0", repr(cell).removesuffix(".0"))
-        if type(cell) is float
-        else str(getattr(cell, "value", cell)).strip()
-        for cell in cells
-    )
+    numbers = pc.cast(pa.array([cell if type(cell) is float else None for cell in cells], pa.float64()), pa.string())
+    others = [None if type(cell) is float else str(getattr(cell, "value", cell)).strip() for cell in cells]
+    return pc.coalesce(pc.replace_substring_regex(numbers, r"^-?[1-9]\d?\d?\.\d{3}$", r"\00"), pa.array(others, "str"))
 
 
 @contextmanager

@@ -208,6 +208,7 @@ def test_every_skipped_line_is_named():
         ("a b c\n10 2 3\n4 600\n7 8 9\n1 22 3", "line 3"),
         ('g,y\na,1\n"b,2\nc,3\nd,4', "line 3 is never closed"),
         ('y,g\n1,a\n2,"b\n3,c\n4,d', "line 3 is never closed"),
+        ('Results\n"a\n\n| x | y |\n| 1 | 2 |\n| 2 | 3 |\n', "line 2 is never closed"),
         ('[{"x": 1, "y": 2}]', "JSON"),
         ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02\x08\x06", "binary"),
     ],

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from linreg_core.tables import LeftOut, ReadOptions, TableError, read_table
+from linreg_core.tables import EXACT, LeftOut, ReadOptions, TableError, read_table
 
 
 def read(text, **options):
@@ -205,3 +205,11 @@ def test_huge_second_table_is_listed_in_part():
     table = read("x,y\n" + "1,2\n3,5\n" * 200 + "\nu,v\n" + "7,8\n" * 120_000)
     assert (len(table.frame), len(table.left_out)) == (400, 100_000)
     assert any("120,000 rows" in note for note in table.notes)
+
+
+def test_a_file_marked_exact_is_read_without_guessing_until_it_is_edited():
+    text = EXACT.decode() + '"2020","y"\n509,2416\n860,3555\n215,-999\n1584,4972\n'
+    table = read(text)
+    assert table.frame.to_dict("list") == {"2020": [509, 860, 215, 1584], "y": [2416, 3555, -999, 4972]}
+    assert (table.left_out, table.suspects) == ((), ())
+    assert read(text.replace("3555", "n/a")).frame["y"].isna().sum() == 1

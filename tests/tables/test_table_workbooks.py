@@ -158,6 +158,10 @@ REFUSED = {
     "far row": (lambda: xlsx(["A1048576"], Data=ROWS), "1,000,000 rows"),
     "sparse xlsx": (lambda: xlsx(["ZZ900000"], Data=ROWS), "too many cells"),
     "sparse narrow xlsx": (lambda: xlsx(["T999999"], Data=ROWS), "too many cells"),
+    "two addresses on one cell": (
+        lambda: zipped({"sheet1.xml": '<sheetData><c r="A1" r="zz900000"><v>1</v></c></sheetData>'}),
+        "too many cells",
+    ),
     "one text in many cells": (shared_text_everywhere, "unpacks"),
     "sparse xls": (lambda: xls(ROWS, far_cell=(60000, 900)), "too many cells"),
     "repeated ods cells": (lambda: ods(ROWS, REPEATED_VALUES), "too many cells"),
