@@ -37,6 +37,8 @@ class Term:
     log: bool = False
     origin: float = 0.0
     unit: float = 1.0
+    yearly: bool = False
+    """Every date is 1 January, so each year counts as 1, leap year or not."""
     levels: tuple[int, ...] = ()
     """The categories present. Each gets an indicator, except that the first is usually the baseline."""
     baseline: bool = True
@@ -58,6 +60,8 @@ class Term:
 
     def measure(self, values: Array) -> Array:
         """The column's values on the axis that `label` names."""
+        if self.yearly:
+            return decimal_years(values) - decimal_years(np.array([self.origin]))
         return np.log(values) if self.log else (values - self.origin) / self.unit
 
     def expand(self, measured: Array) -> Array:
@@ -67,6 +71,14 @@ class Term:
         with np.errstate(over="ignore"):
             powers = (measured[:, None] - self.centre) ** np.arange(2.0, self.degree + 1)
         return np.column_stack([measured, powers]) if self.degree > 1 else measured[:, None]
+
+
+def decimal_years(seconds: Array) -> Array:
+    """Whole calendar years since 1970, plus the share of the current one that has passed."""
+    year = seconds.astype("datetime64[s]").astype("datetime64[Y]")
+    start, end = (edge.astype("datetime64[s]").astype(float) for edge in (year, year + 1))
+    years: Array = year.astype(float) + (seconds - start) / np.maximum(end - start, 1)
+    return years
 
 
 def date_text(seconds: float, clock: bool = False) -> str:
@@ -92,7 +104,8 @@ def make_term(column: Column, used: Array, *, log: bool = False, degree: int = 1
     if column.kind == "date":
         unit = next((unit for unit, length in TIME_UNITS.items() if high - low >= 3 * length), "seconds")
         note = f"{name} is counted in {unit} since {date_text(low, column.is_clock)}."
-        return Term(column, f"{name} ({unit})", note, origin=low, unit=TIME_UNITS[unit], degree=degree)
+        yearly = unit == "years" and not (decimal_years(used) % 1).any()
+        return Term(column, f"{name} ({unit})", note, origin=low, unit=TIME_UNITS[unit], yearly=yearly, degree=degree)
     if log and low > 0:
         return Term(column, f"ln({name})", log=True, degree=degree)
     note = f"{name} has values of 0 or less, so it has no logarithm and is used as it is." if log else ""

@@ -91,7 +91,7 @@ def errors_chart(name: str, errors: Errors, what: str, across: Json, now: float 
     """The best fit's training and unseen error against one setting."""
     x, floor = errors.values, 1e-12 * float(errors.training.max()) or 1e-300
     training, unseen = np.maximum(errors.training, floor), np.maximum(errors.unseen, floor)
-    widest = int(np.argmax(np.abs(np.log(unseen / training))))
+    widest = int(np.argmax(np.abs(np.log(unseen) - np.log(training))))
     side = "right" if widest < len(x) / 2 else "left"
     ours, theirs = ("top", "bottom") if unseen[widest] < training[widest] else ("bottom", "top")
     marked: Json = {"mode": "lines+markers", "marker": {"size": 4}}

@@ -45,6 +45,12 @@ def test_default_fit(case):
     assert len(y) == case["rows"]
     assert 1 - np.var(y - X @ parameters) / np.var(y) == pytest.approx(case["r_squared"], abs=1e-6)
     if "parameters" in case and not case.get("unit_is_a_choice"):
-        # Leap years make the steps between dates slightly uneven.
-        tolerance = 1e-3 if terms[0].column.kind == "date" else 1e-7
-        assert parameters == pytest.approx(case["parameters"], rel=tolerance, abs=1e-9)
+        assert parameters == pytest.approx(case["parameters"], rel=1e-7, abs=1e-9)
+
+
+def test_yearly_dates_are_one_year_apart_and_a_later_date_falls_between():
+    (column,) = columns_of(pd.DataFrame({"t": pd.date_range("1965-01-01", periods=20, freq="YS")}))
+    term = make_term(column, column.values)
+    assert term.measure(column.values).tolist() == list(range(20))
+    middle_of_1968 = pd.Timestamp("1968-07-02").timestamp()
+    np.testing.assert_array_equal(term.measure(np.array([middle_of_1968, np.nan])), [3.5, np.nan])

@@ -5,7 +5,8 @@ const box = Object.assign(document.createElement("div"), { className: "lp-defini
 box.setAttribute("role", "status");
 document.body.append(box);
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const [target] = event.composedPath(); // event.target stops at the edge of a shadow DOM
   const word = target instanceof Element ? target.closest("[data-define]") : null;
   const definition = word?.getAttribute("data-define") ?? "";
   box.hidden = !word || (!box.hidden && box.textContent === definition);

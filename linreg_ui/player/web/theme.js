@@ -11,7 +11,9 @@
  */
 export function applyTheme(element, palette, scale = 1) {
   const style = getComputedStyle(element);
-  const mode = Number(style.color.match(/[\d.]+/g)?.[1]) > 128 ? "dark" : "light";
+  // Green runs from 0 to 255 in rgb(…), and from 0 to 1 in color(srgb …).
+  const green = Number(style.color.match(/[\d.]+/g)?.[1]) / (style.color.startsWith("color(") ? 1 : 255);
+  const mode = green > 0.5 ? "dark" : "light";
   const theme = { colours: palette[mode], font: style.fontFamily, scale };
   if (element.style.colorScheme === mode) return theme;
   for (const [name, colour] of Object.entries(theme.colours)) element.style.setProperty(`--${name}`, colour);
