@@ -1,114 +1,86 @@
-"""Load the lessons, and open a link to one."""
+"""Find the lessons, and open a link to one."""
 
 import os
 import re
-import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from urllib.parse import urlencode
 
-from linreg_ui.lab.experiment import run_experiment
-from linreg_ui.lessons.facts import facts, fill_in, holds
+from linreg_ui.lessons.reading import load
+from linreg_ui.lessons.steps import Lesson, Step
 from linreg_ui.state import links
-from linreg_ui.state.changes import revise
-from linreg_ui.state.settings import SPELLINGS, Settings
+from linreg_ui.state.settings import SPELLINGS, STAGES, Settings
+
+__all__ = ["TEXTS", "current_step", "lesson_of", "library", "load", "open_query"]
 
 TEXTS = Path(__file__).parent / "texts"
 
 
-@dataclass(frozen=True)
-class Step:
-    question: str
-    choices: list[str]
-    answer: int
-    task: str
-    check: list[str]
-    """The task is done, and everything that `result` says is true, when all of these hold."""
-    solution: str
-    result: str
-    settings: str | None = None
-    """None goes on from the step before."""
-    given: tuple[str, ...] = ()
-    """What the question and the task claim about the step as it opens."""
-    on_the_data: bool = False
-    """The task is done on the data plot, which a phone then shows first."""
-
-
-@dataclass(frozen=True)
-class Lesson:
-    name: str
-    title: str
-    steps: tuple[Step, ...]
-    version: str
-    """The link format that its settings are written in."""
-
-    def opening(self, page: int) -> Settings:
-        preset = self.steps[page - 1].settings
-        if preset is None and page > 1:
-            return replace(self.solved(page - 1), page=page)
-        return replace(links.settings_from(_values(preset or ""), self.version), lesson=self.name, page=page)
-
-    def solved(self, page: int) -> Settings:
-        return revise(self.opening(page), **_values(self.steps[page - 1].solution))
-
-
-def _values(query: str) -> dict[str, Any]:
-    values, notices = links.read_values(links.parse(query))
-    if notices:
-        raise ValueError(notices[0])
-    return values
-
-
-def load(path: Path) -> Lesson:
-    """The file's name, less any leading number, is the lesson's name in links."""
-    content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    steps = tuple(Step(**step) for step in content["steps"])
-    lesson = Lesson(re.sub(r"^\d+-", "", path.stem), content["title"], steps, str(content.get("v", 1)))
-    known = facts(run_experiment(lesson.opening(1)))
-    for page, step in enumerate(lesson.steps, 1):  # so that a slip shows here, and not in front of a class
-        lesson.solved(page)
-        fill_in(step.task + step.result, known)
-        for condition in (*step.given, *step.check):
-            holds(condition, known)
-        if not 1 <= step.answer <= len(step.choices):
-            raise ValueError(f"step {page}'s answer must count its choices from 1")
-    return lesson
+def _in_order(path: Path) -> tuple[float, str]:
+    """By the number in front, so that 9 comes before 10."""
+    return int(found[0]) if (found := re.match(r"\d+", path.name)) else float("inf"), path.name
 
 
 @cache
 def library() -> tuple[dict[str, Lesson], list[str]]:
     """The lessons by name, and a message for each file that could not be used."""
-    lessons, faults = {}, []
-    for folder in filter(None, [TEXTS, os.environ.get("LINREG_LESSONS")]):
-        for path in sorted(Path(folder).glob("*.toml")):
+    lessons: dict[str, Lesson] = {}
+    faults = []
+    for folder in map(Path, filter(None, [str(TEXTS), os.environ.get("LINREG_LESSONS")])):
+        if not folder.is_dir():
+            faults.append("The folder that LINREG_LESSONS names does not exist.")
+        for path in sorted(folder.glob("*.toml"), key=_in_order):
             try:
-                lesson = load(path)
+                lesson = load(path, lessons)
                 lessons[lesson.name] = lesson
-            except KeyError as error:
-                faults.append(f"The lesson file {path.name} was left out: {error} is missing or unknown.")
-            except (ValueError, TypeError, IndexError) as error:
-                faults.append(f"The lesson file {path.name} was left out: {error}.")
+            except ValueError as error:
+                faults.append(f"The lesson file {path.name} was left out: {error}{'.' * (str(error)[-1] != '?')}")
     return lessons, faults
 
 
+def lesson_of(settings: Settings) -> Lesson | None:
+    """The lesson that these settings are at a step of, with the link's variation and the student's seed."""
+    name, _, variation = (settings.lesson or "").partition("?")
+    lesson = library()[0].get(name)
+    if lesson is None or settings.page > len(lesson.steps) or links.read_values(links.parse(variation))[1]:
+        return None
+    return replace(lesson, variation=variation, seed=settings.seed if lesson.has_one_seed else None)
+
+
 def current_step(settings: Settings) -> Step | None:
-    lesson = library()[0].get(settings.lesson) if settings.lesson else None
-    return lesson.steps[settings.page - 1] if lesson and settings.page <= len(lesson.steps) else None
+    lesson = lesson_of(settings)
+    return lesson.steps[settings.page - 1] if lesson else None
+
+
+def _is_whole_screen(query: links.Query) -> bool:
+    """The page itself wrote this link, so what it leaves out is at its default."""
+    return "check" in query or {"v", "data"} <= set(query) or set(links.ALWAYS_WRITTEN) <= set(query)
 
 
 def open_query(query: links.Query) -> links.Opened:
-    """A link that names only a lesson opens that lesson's own settings."""
+    """A link that names a lesson opens that lesson's own settings, with the link's few others on top."""
     opened = links.from_query(query)
     settings = opened.settings
+
+    def without_lesson(notice: str) -> links.Opened:
+        return links.Opened(replace(settings, lesson=None, page=1), opened.upload, (*opened.notices, notice))
+
     if settings.lesson is None:
         return opened
-    if current_step(settings) is None:
-        notice = (
+    if (lesson := lesson_of(settings)) is None:
+        return without_lesson(
             f"This page has no lesson “{settings.lesson}” with a step {settings.page}. The Lessons menu lists them all."
         )
-        return links.Opened(replace(settings, lesson=None, page=1), opened.upload, (*opened.notices, notice))
-    if set(query) & set(SPELLINGS) <= {"lesson", "page", "projector"}:
-        lesson = library()[0][settings.lesson]
-        return replace(opened, settings=replace(lesson.opening(settings.page), projector=settings.projector))
-    return opened
+    if _is_whole_screen(query):
+        return opened
+    values = links.read_values(query)[0]
+    view = {name: value for name, value in values.items() if STAGES[name] == "view" and name != "lesson"}
+    lasting = [name for name in values if STAGES[name] != "view" and (name != "seed" or lesson.seed is None)]
+    variation = links.parse(lesson.variation) | {name: list(query[name]) for name in lasting}
+    lesson = replace(lesson, variation=urlencode(variation, doseq=True), seed=lesson.seed if "seed" in values else None)
+    try:
+        SPELLINGS["lesson"].read(lesson.key)
+        return replace(opened, settings=replace(lesson.opening(settings.page), **view))
+    except ValueError:
+        return without_lesson(f"This link changes too much of the lesson “{lesson.title}”, so it opens without it.")

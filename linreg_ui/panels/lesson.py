@@ -1,60 +1,103 @@
-"""The card above the stage during a lesson: predict, try, see."""
+"""The card above the stage during a lesson: read, predict, try, see."""
 
-from dataclasses import replace
+from html import escape
 
 import streamlit as st
 
-from linreg_ui.lessons.book import current_step, library
-from linreg_ui.lessons.facts import facts, fill_in, holds
-from linreg_ui.panels.markup import notice, paragraph, show
-from linreg_ui.state.events import LeaveLesson
-from linreg_ui.state.links import Opened
+from linreg_ui.lessons.book import library
+from linreg_ui.lessons.guide import following
+from linreg_ui.lessons.progress import Progress, progress
+from linreg_ui.panels.controls import control
+from linreg_ui.panels.markup import action, defined, show
+from linreg_ui.text.numbers import listed
 from linreg_ui.visit import Visit
 
-
-def go_to(visit: Visit, name: str, page: int) -> None:
-    """A step without settings of its own goes on from what the student has made."""
-    lesson, now = library()[0][name], visit.requested
-    if now.lesson == name and abs(page - now.page) == 1 and lesson.steps[max(page, now.page) - 1].settings is None:
-        visit.change(page=page)
-    else:
-        visit.dispatch(Opened(replace(lesson.opening(page), speed=now.speed)))
+# Settings whose link key is not what the page calls them.
+SPOKEN = {
+    "lr": "learning rate", "rows": "number of points", "steps": "number of steps", "edits": "points",
+    "batch": "rows per step", "pin": "pinned runs", "x": "features", "y": "target", "origin": "intercept",
+    "slope": "true slope", "intercept": "true intercept", "scales": "features' sizes", "duplicate": "copied feature",
+    "ridge": "ridge penalty", "lasso": "lasso penalty", "logx": "logarithm", "logy": "logarithm",
+}  # fmt: skip
 
 
 def lesson_card(visit: Visit) -> None:
     """Always exactly one element, like the notices."""
-    name, page = visit.shown.settings.lesson, visit.shown.settings.page
-    if name is None or (step := current_step(visit.shown.settings)) is None:
+    if (now := progress(visit.state, visit.shown)) is None:
         st.empty()
         return
-    lesson, known = library()[0][name], facts(visit.shown)
-    done = all(holds(condition, known) for condition in step.check)
     with st.container(key="lesson", border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show(paragraph(f"{lesson.title}: {page} of {len(lesson.steps)}", "title"))
-            if not done:
-                st.button("Show me", type="tertiary", on_click=lambda: visit.dispatch(Opened(lesson.solved(page))))
-            st.button("Back", disabled=page == 1, on_click=go_to, args=(visit, name, page - 1))
-            if page < len(lesson.steps):
-                st.button("Next", type="primary" if done else "secondary", on_click=go_to, args=(visit, name, page + 1))
-            leave = "Finish" if page == len(lesson.steps) else "Leave"
-            st.button(leave, on_click=lambda: visit.dispatch(LeaveLesson()))
-        asking, trying = st.columns(2)
-        with asking:
-            show(paragraph(f"Predict: {step.question}", "text"))
-            guess = st.radio(
-                "Your prediction",
-                step.choices,
-                None,
-                horizontal=True,
-                label_visibility="collapsed",
-                key=f"guess-{name}-{page}",
-                persist_state="session",
-            )
-        with trying:
-            if done:
-                right = step.choices[step.answer - 1]
-                mark = "You predicted it." if guess == right else f"The answer: {right[0].lower()}{right[1:]}."
-                show(notice(f"✓ {mark} {fill_in(step.result, known)}", "success"))
-            else:
-                show(notice(f"Then try it: {fill_in(step.task, known)}", "info"))
+        show(_top(now))
+        with st.container(key="lesson-body"):
+            show(f'<div class="lr-lesson-text">{_introduction(now)}{_work(now)}</div>')
+            if now.step.controls and not now.waiting:
+                with st.container(key="lesson-controls"):
+                    for name in dict.fromkeys(now.step.controls):
+                        control(visit, name, "card")
+
+
+def _button(now: Progress, label: str, deed: str, invites: bool = False) -> str:
+    return action(label, {"lesson": deed, "at": now.page}, style="lr-action" + " lr-primary" * invites)
+
+
+def _top(now: Progress) -> str:
+    lesson, last = now.lesson, now.page == len(now.lesson.steps)
+    heading = f" <span>{escape(now.step.heading)}</span>" * bool(now.step.heading)
+    buttons = []
+    if now.step.task and not now.waiting:
+        buttons.append(_button(now, "Try again", "again") if now.done else _button(now, "Show me", "solve"))
+    if now.page > 1:
+        buttons.append(_button(now, "Back", "back"))
+    if not last:
+        buttons.append(_button(now, "Next", "next", now.done))
+    elif name := following(now):
+        buttons.append(_button(now, "Next lesson", "following", now.done))
+        heading += f" <span>Up next: {escape(library()[0][name].title)}</span>" * (now.done and not heading)
+    finishing = last and not following(now)
+    buttons.append(_button(now, "Finish" if finishing else "Leave", "leave", finishing and now.done))
+    title = f"<b>{escape(lesson.title)}: {now.page} of {len(lesson.steps)}</b>{heading}"
+    return f'<div class="lr-lesson-top"><p>{title}</p><nav aria-label="Lesson">{"".join(buttons)}</nav></div>'
+
+
+def _introduction(now: Progress) -> str:
+    step = now.step
+    text = f"<p>{defined(now.say(step.intro))}</p>" * bool(step.intro)
+    formula = f'<p class="lr-formula">{escape(now.say(step.formula))}</p>' * bool(step.formula)
+    meter = f'<p class="lr-meter">{escape(now.say(step.meter))}</p>' * bool(step.meter)
+    if not step.intro and step.question and not now.waiting:  # the result needs something to be the answer to
+        text = f"<p>{defined(_asked(now, step.question))}</p>"
+    return f'<div class="lr-intro">{text}{formula}{meter}</div>' * bool(text or formula or meter)
+
+
+def _asked(now: Progress, text: str) -> str:
+    """In format 1, braces in a question or a choice are only braces."""
+    return text if now.step.version == "1" else now.say(text)
+
+
+def _work(now: Progress) -> str:
+    step, choices = now.step, [_asked(now, choice) for choice in now.step.choices]
+    if now.waiting:
+        buttons = "".join(action(text, {"guess": place, "at": now.page}) for place, text in enumerate(choices, 1))
+        return _box(
+            "asking",
+            f"<p><b>Predict:</b> {defined(_asked(now, step.question))}</p>"
+            f'<div class="lr-choices" role="group" aria-label="Your prediction">{buttons}</div>',
+        )
+    mine = f"You predicted “{choices[now.guess - 1]}”." if now.guess and step.question else ""
+    if now.done:
+        mark = f"{mine} The answer is “{choices[step.answer - 1]}”." if step.question else ""
+        mark = "You predicted it." if step.question and now.guess == step.answer else mark.strip()
+        text = f"<p><b>✓ {escape(mark)}</b> {defined(now.say(step.result))}</p>"
+        return _box("success", text) * bool(mark or step.result)
+    task = f"<p><b>Try it:</b> {defined(now.say(step.task))}</p>"
+    if now.strays:
+        changed = listed([SPOKEN.get(name, name) for name in now.strays])
+        why = escape(f"You also changed the {changed}, which this task keeps fixed. ")
+        return _box("info", f'{task}<p class="lr-why"><b>Not yet.</b> {why}{_button(now, "Put it back", "mend")}</p>')
+    if now.reason:
+        return _box("info", f'{task}<p class="lr-why"><b>Not yet.</b> {defined(now.reason)}</p>')
+    return _box("info", task + f'<p class="lr-mine">{escape(mine)}</p>' * bool(mine))
+
+
+def _box(tone: str, content: str) -> str:
+    return f'<div class="lr-work lr-{tone}" role="status">{content}</div>'
