@@ -15,6 +15,7 @@ from linreg_ui.lab.results import (
     closed_form_parameters,
     closed_form_scores,
     descent_parameters,
+    intervals,
     shown_descent,
     unseen_score,
 )
@@ -40,6 +41,7 @@ def _about(name: str, parameters: Callable[[Experiment], Array]) -> dict[str, Fa
     return {
         name: lambda run: f"({', '.join(map(number, parameters(run)))})",
         f"{name}_slope": lambda run: next(iter(_weights(run, parameters(run))), None),
+        f"{name}_intercept": lambda run: parameters(run)[0] * run.data.summary.intercept,
     }
 
 
@@ -47,8 +49,13 @@ def _zone(run: Experiment, edge: str) -> float | None:
     return getattr(zones(run.objective, run.trace.method), edge, None)
 
 
-def _pinned(run: Experiment, what: str) -> float | None:
-    return getattr(run.pinned[0], what) if run.pinned else None
+def _pinned(run: Experiment, what: str, place: int = 0) -> float | None:
+    return getattr(run.pinned[place], what) if place < len(run.pinned) else None
+
+
+def _slope_error(run: Experiment) -> float | None:
+    found = intervals(run)
+    return None if found is None else next(iter(_weights(run, found.standard_errors)), None)
 
 
 def _gradient(run: Experiment) -> float:
@@ -71,6 +78,7 @@ RESULTS: dict[str, Fact] = {
     "settled": lambda run: run.trace.converged_at,
     "late_excess": lambda run: run.trace.late_excess,
     "pin_settled": lambda run: _pinned(run, "converged_at"),
+    "pin2_settled": lambda run: _pinned(run, "converged_at", 1),
     "pin_late_excess": lambda run: _pinned(run, "late_excess"),
     "smooth_below": lambda run: _zone(run, "smooth_below"),
     "fastest": fastest,
@@ -92,8 +100,8 @@ RESULTS: dict[str, Fact] = {
     **_about("true", _truth),
     **_about("first", lambda run: run.objective.scaling.to_original(run.trace.path[0])),
     **_about("next", lambda run: run.objective.scaling.to_original(run.trace.path[:2][-1])),
-    "closed_intercept": lambda run: closed_form_parameters(run)[0] * run.data.summary.intercept,
     "gradient": _gradient,
+    "slope_error": _slope_error,
     "zero_weights": lambda run: (_weights(run, closed_form_parameters(run)) == 0).sum(),
     "weight_size": lambda run: np.linalg.norm(_weights(run, closed_form_parameters(run))),
     "rightmost_row": lambda run: run.data.design.rows[_rightmost(run)],

@@ -73,7 +73,9 @@ def _click(now: Progress, state: State) -> Event | None:
 
 
 def _solve(now: Progress, state: State) -> Opened:
-    start = _own_work(now, now.opening) if now.lesson.goes_on(now.page) and not now.strays else now.opening
+    start = now.opening
+    if now.lesson.goes_on(now.page) and not now.strays:  # the student's own work stays
+        start = replace(now.shown.requested, **_view(start))
     solved = now.lesson.solved(now.page, start)
     # A run that is there to be watched is played. If it is playing already, it skips to the end.
     if now.step.is_watched and (solved.step or 0) > now.shown.trace.steps[-1] and now.shown.settings.step is not None:
@@ -81,10 +83,8 @@ def _solve(now: Progress, state: State) -> Opened:
     return _opened(solved, state)
 
 
-def _own_work(now: Progress, opening: Settings) -> Settings:
-    """What the student has made, seen as `opening` shows it."""
-    view = {name: value for name, value in vars(opening).items() if STAGES[name] == "view"}
-    return replace(now.shown.requested, **view)
+def _view(settings: Settings) -> dict[str, Any]:
+    return {name: value for name, value in vars(settings).items() if STAGES[name] == "view"}
 
 
 def _turn(now: Progress, state: State, page: int) -> Event | None:
@@ -92,7 +92,10 @@ def _turn(now: Progress, state: State, page: int) -> Event | None:
     if not 1 <= page <= len(lesson.steps):
         return None
     if page > now.page and lesson.goes_on(page) and (now.done or now.step.version == "1"):
-        return _opened(_own_work(now, lesson.opening(page)), state)
+        opening = lesson.opening(page)
+        if opening.step == state.requested.step:  # the stage is left alone, with the dots of the lines tried
+            return Change({name: value for name, value in _view(opening).items() if name not in ("projector", "speed")})
+        return _opened(replace(now.shown.requested, **_view(opening)), state)
     left = state.lesson_work.get((lesson.key, page))
     if left is None or (page > now.page and lesson.seed not in (None, left.seed)):
         return _opened(lesson.opening(page), state)

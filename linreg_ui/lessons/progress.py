@@ -56,6 +56,8 @@ class Progress:
         now, wanted = self.shown.settings, getattr(other, name)
         if name in ("x", "y"):
             wanted = getattr(resolve(other).settings, name)
+        if name == "start":  # as it was placed: another scaling gives the same start other numbers
+            now = self.shown.requested
         if name == "batch" and wanted is not None and wanted >= len(self.shown.objective.y):
             wanted = None
         return bool((None if name in now.auto else getattr(now, name)) != wanted)

@@ -16,13 +16,13 @@ from linreg_ui.state import links
 from linreg_ui.state.settings import SPELLINGS, Settings
 
 MOST_STEPS = int(SPELLINGS["page"].bounds[1])
-TEXTS = ("heading", "settings", "intro", "formula", "meter", "question", "task", "solution", "result", "borrow")
+TEXTS = ("heading", "settings", "intro", "formula", "meter", "question", "task", "button", "solution", "result", "borrow")
 LISTS = ("panels", "given", "choices", "controls", "allow", "check")
 KEYS = (*TEXTS, *LISTS, "answer", "on_the_data")
 NEEDS = {"question": ("choices", "answer"), "choices": ("question",), "task": ("check", "solution", "result")}
 WORDS = {"status": ("converged", "unfinished", "hovering", "diverged")}
 # Facts that are text, and so are compared with a word.
-TEXT_FACTS = {"status", "closed", "descent", "true"} | {
+TEXT_FACTS = {"status", "closed", "descent", "true", "first", "next"} | {
     name for name, spelling in SPELLINGS.items() if spelling.options or spelling.expects.startswith("text")
 }
 # The settings that have a control for the card.

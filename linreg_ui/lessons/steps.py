@@ -34,6 +34,7 @@ class Step:
     answer: int = 0
     task: str = ""
     controls: tuple[str, ...] = ()
+    button: str = ""
     allow: tuple[str, ...] = ()
     check: tuple[str, ...] = ()
     """The task is done, and everything that `result` says is true, when all of these hold."""

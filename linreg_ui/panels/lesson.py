@@ -44,8 +44,10 @@ def _top(now: Progress) -> str:
     lesson, last = now.lesson, now.page == len(now.lesson.steps)
     heading = f" <span>{escape(now.step.heading)}</span>" * bool(now.step.heading)
     buttons = []
-    if now.step.task and not now.waiting:
-        buttons.append(_button(now, "Try again", "again") if now.done else _button(now, "Show me", "solve"))
+    if now.step.task and now.done:
+        buttons.append(_button(now, "Try again", "again"))
+    elif not (now.done or now.waiting or now.step.button):
+        buttons.append(_button(now, "Show me", "solve"))
     if now.page > 1:
         buttons.append(_button(now, "Back", "back"))
     if not last:
@@ -90,6 +92,8 @@ def _work(now: Progress) -> str:
         text = f"<p><b>✓ {escape(mark)}</b> {defined(now.say(step.result))}</p>"
         return _box("success", text) * bool(mark or step.result)
     task = f"<p><b>Try it:</b> {defined(now.say(step.task))}</p>"
+    if step.button:
+        task += f'<div class="lr-choices">{_button(now, step.button, "solve", True)}</div>'
     if now.strays:
         changed = listed([SPOKEN.get(name, name) for name in now.strays])
         why = escape(f"You also changed the {changed}, which this task keeps fixed. ")
