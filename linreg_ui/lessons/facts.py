@@ -107,6 +107,9 @@ RESULTS: dict[str, Fact] = {
     "rightmost_row": lambda run: run.data.design.rows[_rightmost(run)],
     "rightmost_x": lambda run: run.data.design.X[_rightmost(run), 0],
     "lowest_y": lambda run: run.data.design.y.min(),
+    "cause": lambda run: (run.check.cause or "right") if run.check else "unchecked",
+    "wrong_step": lambda run: run.check and run.check.first_wrong_step,
+    "my_rows": lambda run: len(run.check.steps) if run.check else 0,
     "closed_work": lambda run: _operations(run)[0],
     "descent_work": lambda run: _operations(run)[1],
 }

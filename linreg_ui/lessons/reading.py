@@ -22,14 +22,14 @@ KEYS = (*TEXTS, *LISTS, "answer", "on_the_data")
 NEEDS = {"question": ("choices", "answer"), "choices": ("question",), "task": ("check", "solution", "result")}
 WORDS = {"status": ("converged", "unfinished", "hovering", "diverged")}
 # Facts that are text, and so are compared with a word.
-TEXT_FACTS = {"status", "closed", "descent", "true", "first", "next"} | {
+TEXT_FACTS = {"status", "cause", "closed", "descent", "true", "first", "next"} | {
     name for name, spelling in SPELLINGS.items() if spelling.options or spelling.expects.startswith("text")
 }
 # The settings that have a control for the card.
 CONTROLS = (
     "data", "rows", "noise", "features", "correlation", "scales", "duplicate", "slope", "intercept", "centre", "spread",
     "outliers", "curve", "uneven", "seed", "scaling", "degree", "ridge", "test", "logx", "logy", "origin",
-    "optimizer", "momentum", "batch", "decay", "steps", "loss",
+    "optimizer", "momentum", "batch", "decay", "steps", "loss", "lasso", "delta", "interactions", "samples",
 )  # fmt: skip
 
 
