@@ -1,1 +1,1 @@
-"""Guided lessons. Each is a file in texts/; docs/teaching.md says how to write one."""
+"""Guided lessons. Each is a file in texts/; docs/writing-lessons.md says how to write one."""
