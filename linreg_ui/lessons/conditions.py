@@ -48,7 +48,7 @@ def holds(condition: str, known: Facts) -> bool:
 def _written(value: float | str) -> str:
     if isinstance(value, str):
         return value
-    return f"{value:,.0f}".replace("-", "−") if value.is_integer() and abs(value) < 1e7 else number(value, 3)
+    return f"{value:,.0f}".replace("-", "−") if value.is_integer() and abs(value) < 1e10 else number(value, 3)
 
 
 def shortfall(condition: str, known: Facts) -> str:

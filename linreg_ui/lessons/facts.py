@@ -139,7 +139,7 @@ class _Facts(Mapping[str, float | str]):
             run = self._opening()
         try:
             value = self._results[plain](run) if plain in self._results else getattr(run.settings, plain)
-        except ValueError:  # the student has moved on to a model that has no such thing
+        except (ValueError, IndexError):  # the student has moved on to a model that has no such thing
             value = None
         if isinstance(value, str):
             return value

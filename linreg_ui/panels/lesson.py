@@ -4,7 +4,6 @@ from html import escape
 
 import streamlit as st
 
-from linreg_ui.lessons.book import library
 from linreg_ui.lessons.guide import following
 from linreg_ui.lessons.progress import Progress, progress
 from linreg_ui.panels.controls import control
@@ -52,9 +51,8 @@ def _top(now: Progress) -> str:
         buttons.append(_button(now, "Back", "back"))
     if not last:
         buttons.append(_button(now, "Next", "next", now.done))
-    elif name := following(now):
+    elif following(now):
         buttons.append(_button(now, "Next lesson", "following", now.done))
-        heading += f" <span>Up next: {escape(library()[0][name].title)}</span>" * (now.done and not heading)
     finishing = last and not following(now)
     buttons.append(_button(now, "Finish" if finishing else "Leave", "leave", finishing and now.done))
     title = f"<b>{escape(lesson.title)}: {now.page} of {len(lesson.steps)}</b>{heading}"
