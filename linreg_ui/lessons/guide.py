@@ -78,7 +78,8 @@ def _solve(now: Progress, state: State) -> Opened:
         start = replace(now.shown.requested, **_view(start))
     solved = now.lesson.solved(now.page, start)
     # A run that is there to be watched is played. If it is playing already, it skips to the end.
-    if now.step.is_watched and (solved.step or 0) > now.shown.trace.steps[-1] and now.shown.settings.step is not None:
+    paused, last = now.shown.paused_step, now.shown.trace.steps[-1]
+    if now.step.is_watched and paused is not None and paused < last < (solved.step or 0):
         solved = replace(solved, step=None)
     return _opened(solved, state)
 

@@ -42,7 +42,7 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
             click("PageDown")
             if step.heading == "A race":
                 app.has("step", re.compile("[1-9]"))
-                assert "momentum 1" not in card(app).inner_text()
+                assert not re.search(r"\d steps", card(app).inner_text() + app.player.inner_text())
             elif step.solution.startswith("step=100"):
                 click("PageDown")  # skips to the end of the run
             is_solved(app)
@@ -57,7 +57,7 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
     assert code.bounding_box()["height"] > 500
     click("PageUp")
     expect(code).to_be_hidden()
-    expect(card(app)).to_contain_text("Plain descent takes")
+    expect(card(app)).to_contain_text("Momentum takes")
 
 
 def test_a_newcomer_predicts_then_drags_and_is_told_what_is_missing(visit):

@@ -232,8 +232,10 @@ def test_a_clicker_alone_shows_every_result_in_order(name):
     assert (now(visit).page, now(visit).done) == (1, True)
 
 
-def test_a_check_that_cannot_pass_does_not_trap_the_clicker(teacher):
-    assert teacher(mine=SMALL.replace("noise == 0", "noise < 0") + '[[steps]]\nintro = "On."') == []
+@pytest.mark.parametrize(("check", "solution"), [("noise < 0", "noise=0"), ("step < 0", "step=100000")])
+def test_a_check_that_cannot_pass_does_not_trap_the_clicker(teacher, check, solution):
+    text = SMALL.replace("noise == 0", check).replace("noise=0", solution)
+    assert teacher(mine=text + '[[steps]]\nintro = "On."') == []
     visit = visit_of("lesson=mine&projector=1")
     for _ in range(3):
         gesture(visit, advance=1)
