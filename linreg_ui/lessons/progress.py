@@ -87,8 +87,7 @@ class Progress:
     @cached_property
     def tried(self) -> bool:
         """Something that the task is about has been changed."""
-        step = self.step
-        return any(self._differs(name, self.opening) for name in step.solution_keys | {*step.controls, *step.allow})
+        return any(self._differs(name, self.opening) for name in {*self.step.solution_keys, *self.step.controls})
 
     @cached_property
     def unmet(self) -> str | None:

@@ -94,7 +94,7 @@ def _work(now: Progress) -> str:
         task += f'<div class="lr-choices">{_button(now, step.button, "solve", True)}</div>'
     if now.strays:
         changed = listed([SPOKEN.get(name, name) for name in now.strays])
-        why = escape(f"You also changed the {changed}, which this task keeps fixed. ")
+        why = escape(f"Something changed that this task keeps fixed: the {changed}. ")
         return _box("info", f'{task}<p class="lr-why"><b>Not yet.</b> {why}{_button(now, "Put it back", "mend")}</p>')
     if now.reason:
         return _box("info", f'{task}<p class="lr-why"><b>Not yet.</b> {defined(now.reason)}</p>')

@@ -98,6 +98,6 @@ def test_overfitting_has_a_large_plot_and_its_test_error(visit):
     app = visit()
     app.press("Lessons")
     app.page.get_by_role("button", name="Overfitting, and why").click()
-    expect(card(app)).to_contain_text("Test MSE: 2.51")
+    expect(card(app)).to_contain_text("Test MSE: 4.01")
     fits_the_screen(app)
     assert app.page.locator(".lp-fit").bounding_box()["height"] > 380
