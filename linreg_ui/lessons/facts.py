@@ -135,9 +135,9 @@ class _Facts(Mapping[str, float | str]):
         run, plain = self._run, name.removeprefix("was_")
         if plain not in NAMES:
             raise KeyError(name)
-        if plain != name and self._opening:
-            run = self._opening()
         try:
+            if plain != name and self._opening:
+                run = self._opening()
             value = self._results[plain](run) if plain in self._results else getattr(run.settings, plain)
         except (ValueError, IndexError):  # the student has moved on to a model that has no such thing
             value = None

@@ -1,14 +1,17 @@
 """How far a student has come with the step on the stage."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from linreg_ui.lab.experiment import Experiment, resolve, run_experiment
 from linreg_ui.lessons.book import lesson_of
 from linreg_ui.lessons.conditions import Facts, fill_in, holds, shortfall
 from linreg_ui.lessons.facts import facts
 from linreg_ui.lessons.steps import Lesson, Step
+from linreg_ui.state import links
 from linreg_ui.state.reducer import State
 from linreg_ui.state.settings import SPELLINGS, STAGES, Settings
 
@@ -38,14 +41,17 @@ class Progress:
     @cached_property
     def opening(self) -> Settings:
         """The step before the student touched it, on the sample that they have now."""
-        opening = self.lesson.opening(self.page)
+        task = self.step.solution_keys - {"seed"}  # a link that sets one of these has begun the task
+        variation = {name: texts for name, texts in links.parse(self.lesson.variation).items() if name not in task}
+        opening = replace(self.lesson, variation=urlencode(variation, doseq=True)).opening(self.page)
+        opening = replace(opening, lesson=self.lesson.key)
         return opening if "seed" in self.step.solution_keys else replace(opening, seed=self.shown.settings.seed)
 
     @cached_property
     def known(self) -> Facts:
         @cache
         def before() -> Experiment:
-            return run_experiment(self.opening)
+            return run_experiment(self.opening, self.shown.upload)
 
         return facts(self.shown, self.step.version, before)
 
@@ -55,7 +61,8 @@ class Progress:
     def _differs(self, name: str, other: Settings) -> bool:
         now, wanted = self.shown.settings, getattr(other, name)
         if name in ("x", "y"):
-            wanted = getattr(resolve(other).settings, name)
+            with suppress(ValueError):
+                wanted = getattr(resolve(other, self.shown.upload).settings, name)
         if name == "start":  # as it was placed: another scaling gives the same start other numbers
             now = self.shown.requested
         if name == "batch" and wanted is not None and wanted >= len(self.shown.objective.y):

@@ -16,7 +16,19 @@ from linreg_ui.state import links
 from linreg_ui.state.settings import SPELLINGS, Settings
 
 MOST_STEPS = int(SPELLINGS["page"].bounds[1])
-TEXTS = ("heading", "settings", "intro", "formula", "meter", "question", "task", "button", "solution", "result", "borrow")
+TEXTS = (
+    "heading",
+    "settings",
+    "intro",
+    "formula",
+    "meter",
+    "question",
+    "task",
+    "button",
+    "solution",
+    "result",
+    "borrow",
+)
 LISTS = ("panels", "given", "choices", "controls", "allow", "check")
 KEYS = (*TEXTS, *LISTS, "answer", "on_the_data")
 NEEDS = {"question": ("choices", "answer"), "choices": ("question",), "task": ("check", "solution", "result")}

@@ -10,7 +10,7 @@ from linreg_ui.lessons.facts import facts
 from linreg_ui.player.payload import PANELS
 from linreg_ui.state import links
 from linreg_ui.state.changes import revise
-from linreg_ui.state.settings import Settings
+from linreg_ui.state.settings import SPELLINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Step:
 
     @property
     def solution_keys(self) -> set[str]:
-        return set(links.parse(self.solution))
+        return set(links.parse(self.solution)) & set(SPELLINGS)
 
     @property
     def is_watched(self) -> bool:
@@ -90,9 +90,12 @@ class Lesson:
         """A solution may quote facts, so that it suits whichever sample is on the stage."""
         step, start = self.steps[page - 1], start or self.opening(page)
         solution = step.solution
-        if PLACEHOLDER.search(solution):
-            solution = fill_in(solution, facts(run_experiment(start), step.version), _for_a_link)
-        values = values_of(solution)
+        try:
+            if PLACEHOLDER.search(solution):
+                solution = fill_in(solution, facts(run_experiment(start), step.version), _for_a_link)
+            values = values_of(solution)
+        except ValueError:  # this sample lacks the quoted fact, so the step stays unsolved
+            return start
         if values.get("data", start.data) != start.data:  # other data has the defaults of the file's own format
             usual = links.settings_from(values, step.version)
             values = {"test": usual.test, "powers": usual.powers} | values

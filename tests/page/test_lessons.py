@@ -209,6 +209,23 @@ def test_a_links_keys_go_on_top_of_every_step_even_after_a_reload(name, keys):
         gesture(visit, lesson="next")
 
 
+def test_a_link_that_sets_the_tasks_own_setting_has_done_the_task():
+    visit = at_the_task("overfitting", 1, "degree=2")
+    assert now(visit).done
+    gesture(visit, lesson="again")
+    assert (visit.requested.degree, now(visit).done) == (1, False)
+
+
+@pytest.mark.parametrize("keys", ["data=tips", "data=tips&x=", "loss=mae", "optimizer=adam", "data=many&degree=2"])
+@pytest.mark.parametrize("name", ["fit-by-eye", "learning-rate", "outlier"])
+def test_keys_that_do_not_suit_a_lesson_still_let_it_be_clicked_through(name, keys):
+    visit = visit_of(f"lesson={name}&projector=1&{keys}")
+    for _ in range(16):
+        assert isinstance(now(visit).reason + now(visit).say(now(visit).step.result), str)
+        gesture(visit, advance=1)
+    assert now(visit).page == len(LESSONS[name].steps)
+
+
 def test_a_stored_link_opens_with_its_own_settings():
     settings = visit_of("v=1&data=line&seed=0&centre=5&test=0.2&lr=0.2&steps=300&lesson=scaling&page=2").requested
     assert (settings.lesson, settings.page, settings.test, settings.lr) == ("scaling", 2, 0.2, 0.2)
