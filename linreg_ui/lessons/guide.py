@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from linreg_ui.lab.experiment import Experiment
@@ -32,7 +33,7 @@ def begin(name: str, state: State) -> Opened:
 def following(now: Progress) -> str | None:
     """The next lesson under the same heading of the menu."""
     names = [name for name, lesson in library()[0].items() if lesson.group and lesson.group == now.lesson.group]
-    return dict(zip(names, names[1:], strict=False)).get(now.lesson.name)
+    return dict(pairwise(names)).get(now.lesson.name)
 
 
 def lesson_event(gesture: Mapping[str, Any], state: State, shown: Callable[[], Experiment]) -> Event | None:
