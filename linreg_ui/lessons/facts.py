@@ -120,8 +120,6 @@ FORMAT_1: dict[str, Fact] = {
     ),
     "test_mse": lambda run: getattr(closed_form_scores(run).get("test"), "mse", None),
     "tab": lambda run: "surface" if run.settings.bowl else run.settings.tab.replace("fit", "results"),
-    "x": lambda run: run.data.x,
-    "y": lambda run: run.data.y,
 }
 NAMES = tuple(dict.fromkeys((*SPELLINGS, *RESULTS)))
 

@@ -40,11 +40,11 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
         if step.task:
             expect(card(app)).to_contain_text("Try it:")
             click("PageDown")
-            if step.heading == "A race":
+            if step.solution.startswith("step=100"):
                 app.has("step", re.compile("[1-9]"))
                 assert not re.search(r"\d steps", card(app).inner_text() + app.player.inner_text())
-            elif step.solution.startswith("step=100"):
-                click("PageDown")  # skips to the end of the run
+                if step.heading != "A race":
+                    click("PageDown")  # skips to the end of the run
             is_solved(app)
         if "tab=mathematics" in (step.settings or ""):
             expect(app.page.locator(".st-key-side :is(.katex, table)").first).to_be_visible()
