@@ -26,7 +26,11 @@ def fits_the_screen(app):
 def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
     manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     app, steps = visit(re.search(r"\[the lecture\]\(\S+?\?(\S+)\)", manual)[1]), LESSONS["lecture"].steps
-    click = app.page.keyboard.press
+
+    def click(key):
+        app.idle()
+        app.page.keyboard.press(key)
+
     for page, step in enumerate(steps, 1):
         expect(card(app)).to_contain_text(f"The lecture: {page} of {len(steps)}")
         expect(app.sidebar).to_be_hidden()
