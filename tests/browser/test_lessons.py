@@ -37,7 +37,7 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
         if step.question:
             expect(card(app)).to_contain_text("Predict:")
             expect(card(app)).not_to_contain_text("Try it:")
-            app.has("step", "0")
+            app.has("step", str(LESSONS["lecture"].opening(page).step or 0))
             assert not re.search(r"winner|onverges in|Reaches|\d steps", app.player.inner_text())
             fits_the_screen(app)
             click("PageDown")
