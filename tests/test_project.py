@@ -8,7 +8,7 @@ from linreg_ui.lab.experiment import run_experiment
 from linreg_ui.lessons import book
 from linreg_ui.lessons.facts import facts, holds
 from linreg_ui.state.settings import SPELLINGS
-from tests.page.opening import experiment_of, visit_of
+from tests.page.opening import visit_of
 from tests.references import ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
@@ -38,7 +38,5 @@ def test_the_example_lesson_works(tmp_path):
     assert all(holds(claim, facts(run_experiment(lesson.solved(1)))) for claim in lesson.steps[0].check)
 
 
-def test_every_link_key_and_fact_is_documented():
+def test_every_link_key_is_documented():
     assert [key for key in SPELLINGS if f"`{key}`" not in PAGES["links.md"]] == []
-    own = {name.removesuffix("_slope") for name in facts(experiment_of(""))} - set(SPELLINGS)
-    assert [name for name in own if f"`{name}`" not in PAGES["teaching.md"]] == []

@@ -8,9 +8,14 @@ import streamlit as st
 
 def tied(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
     """The arguments that make a widget show `value` and pass on what is entered."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+    # A widget that is overruled gets a new key. Otherwise a quick gesture would carry the browser's old value back,
+    # and that would count as something entered.
+    turns = st.session_state.setdefault("widget-turns", {})
+    if st.session_state.get(f"{key}-{turns.setdefault(key, 0)}", value) != value:
+        turns[key] += 1
+    name = f"{key}-{turns[key]}"
+    st.session_state.setdefault(name, value)
+    return {"key": name, "on_change": lambda: changed(st.session_state[name])}
 
 
 def folded(label: str, key: str) -> Any:

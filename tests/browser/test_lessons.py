@@ -64,6 +64,15 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
     expect(card(app)).to_contain_text("Momentum takes")
 
 
+def test_quick_clicks_are_each_one_click(visit):
+    app = visit("lesson=lecture&projector=1&page=16")
+    app.idle()
+    for _ in range(12):
+        app.page.keyboard.press("PageDown", delay=200)
+    expect(card(app)).to_contain_text("The lecture: 20 of 22")
+    is_solved(app)
+
+
 def test_a_newcomer_predicts_then_drags_and_is_told_what_is_missing(visit):
     app = visit()
     app.press("New here?")
