@@ -7,56 +7,103 @@
  * @import { Pair } from "./types.js"
  */
 import { onMap, travellers } from "./map-picture.js";
-import { circle, polygon, polyline, star } from "./shapes.js";
+import { dot } from "./runs.js";
+import { circle, distance, polygon, polyline, star } from "./shapes.js";
 
-export const BOWL_NOTE = "The same map with the error as height, so descent really goes downhill. Drag to turn it.";
-const TILT = 0.3;
+export const BOWL_NOTE = "The same map, with the error as height. Drag to turn it.";
+/** The bowl's depth on screen, as a share of its height. */
+const TILT = 0.16;
+/** A climbing path stays in view until its excess is this many times the start's. */
+const MOST_CLIMB = 25;
+
+/**
+ * From a place on the map and a height to a pixel. The view looks along the valley, where a zig-zag shows best.
+ * @param {Axes} axes
+ * @param {Pair} centre
+ * @param {Pair[]} rim
+ * @param {[Pair, number][]} marks Places, with their heights, that must fit the frame. The first is the start.
+ * @param {number} turn
+ * @returns {(place: Pair, height: number) => Pair}
+ */
+function camera({ ranges, panel, size, scale }, centre, rim, marks, turn) {
+  const units = ranges.map(([low, high]) => (panel.equal ? 1 : high - low));
+  /** @type {(place: Pair) => Pair} */
+  const offset = (place) => [(place[0] - centre[0]) / units[0], (place[1] - centre[1]) / units[1]];
+  const spokes = rim.map(offset).sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+  const [steepest = [1, 0], flattest = [0, 1]] = [spokes[0], spokes.at(-1)];
+  const side = dot(steepest, offset(marks[0][0])) > 0 ? -1 : 1; // the start is on the left
+  const angle = turn - Math.atan2(side * steepest[1], side * steepest[0]);
+  const [top, depth] = [Math.max(...marks.map(([, height]) => height)) || 1, Math.hypot(...flattest)];
+  /** @type {(place: Pair, height: number) => Pair} */
+  const seen = (place, height) => {
+    const [x, y] = offset(place);
+    const back = x * Math.sin(angle) + y * Math.cos(angle);
+    return [x * Math.cos(angle) - y * Math.sin(angle), -height / top - (TILT * back) / depth];
+  };
+  const corners = [seen(centre, 0), ...marks.map((mark) => seen(...mark))];
+  const [across, down] = [0, 1].map((axis) => {
+    const [low, high] = [Math.min, Math.max].map((pick) => pick(...corners.map((corner) => corner[axis])));
+    const [from, to] = axis ? [24 * scale, size[1] - 64 * scale] : [56 * scale, size[0] - 20 * scale];
+    return (/** @type {number} */ value) => from + ((value - low) / (high - low || 1)) * (to - from);
+  });
+  return (place, height) => {
+    const [x, y] = seen(place, height);
+    return [across(x), down(y)];
+  };
+}
 
 /** @type {(axes: Axes, now: Instant, turn: number) => Shape[]} */
 export function bowlPicture(axes, now, turn) {
   const [{ frame, scale }, { map, scene }] = [axes, now.parts];
+  const centre = onMap(now.parts, scene.optimum);
+  const ceiling = MOST_CLIMB * Math.max(...now.runs.map(({ run }) => run.excess[0]));
+  // While the outcome is a secret, the bowl's size must not tell how high a path will climb.
+  const early = now.runs.flatMap(({ run }) =>
+    run.path
+      .slice(0, now.secret ? 1 : 60)
+      .map((theta, index) => /** @type {[Pair, number]} */ ([onMap(now.parts, theta), run.excess[index]]))
+      .filter(([, height]) => height <= ceiling),
+  );
   const heights = Array.from(map.levels, (level) => level - scene.lowest);
-  const start = Math.max(...now.runs.map(({ run }) => run.excess[0]));
-  // The rim holds every start, and as much of a climbing path as the map has rings for.
-  const peak = Math.min(Math.max(...now.runs.flatMap(({ run }) => Array.from(run.excess.slice(0, 60)))), 12 * start);
+  const peak = Math.max(...early.map(([, height]) => height), heights.at(-4) ?? 0);
   const outer = Math.max(
     0,
-    heights.findLastIndex((height) => height >= Math.max(peak, heights[heights.length - 4])),
+    heights.findLastIndex((height) => height >= peak),
   );
-  const [rim, centre] = [Math.max(heights[outer] ?? 1, start), onMap(now.parts, scene.optimum)];
-  const spans = axes.ranges.map(([low, high]) => high - low);
-  const units = map.equal ? [1, 1].map(() => Math.max(...spans)) : spans;
-  const { x: xs = [], y: ys = [] } = map.figure.data[outer] ?? {};
-  const radii = Array.from(xs, (x, index) =>
-    Math.hypot((Number(x) - centre[0]) / units[0], (ys[index] - centre[1]) / units[1]),
-  );
-  const radius = Math.max(Math.min(Math.max(...radii), 3), 0.1);
-  const [width, height] = [frame.right - frame.left, frame.bottom - frame.top];
-  const reach = Math.min(0.5 * width, 0.7 * height);
-
-  /** @type {(point: ArrayLike<number>, above: number) => Pair} */
-  const project = (point, above) => {
-    const [x, y] = [0, 1].map((axis) => (point[axis] - centre[axis]) / units[axis] / radius);
-    const [across, back] = [x * Math.cos(turn) - y * Math.sin(turn), x * Math.sin(turn) + y * Math.cos(turn)];
-    return [
-      frame.left + width / 2 + reach * across,
-      frame.bottom - height * (0.12 + (0.62 * above) / rim) - TILT * reach * back,
-    ];
-  };
-  const rings = map.figure.data
-    .map(({ x, y }, ring) => Array.from(x, (_, index) => project([x[index], y[index]], heights[ring])))
+  const contours = map.figure.data
+    .map(({ x, y }, ring) =>
+      Array.from(x, (_, index) => /** @type {[Pair, number]} */ ([[x[index], y[index]], heights[ring]])),
+    )
     .slice(outer);
-  const best = project(centre, 0);
-  const ribs = (rings[0] ?? []).flatMap((_, index) =>
-    index % 8 ? [] : polyline([...rings.map((ring) => ring[index]), best], frame),
+  const rim = contours[0] ?? [];
+  const project = camera(
+    axes,
+    centre,
+    rim.map(([place]) => place),
+    [...early, ...rim],
+    turn,
   );
-  /** @type {Shape[]} */
+
+  const rings = contours.map((contour) => contour.map((mark) => project(...mark)));
+  const best = project(centre, 0);
+  const ribs = rim.flatMap((_, index) =>
+    index % Math.ceil(rim.length / 12) ? [] : polyline([...rings.map((ring) => ring[index] ?? best), best], frame),
+  );
+  /** @type {Shape[]} Each of the map's axes, as a short line along the floor. */
   const compass = [0, 1].flatMap((axis) => {
-    const tip = project(
-      [centre[0] + (1 - axis) * 0.55 * units[0] * radius, centre[1] + axis * 0.55 * units[1] * radius],
-      0,
-    );
-    const name = { text: map.titles[axis], x: tip[0], y: tip[1] + 10 * scale, fill: "muted", align: 0.5, weight: 400 };
+    const stride = Math.abs(axes.ranges[axis][1] - axes.ranges[axis][0]);
+    const far = project([centre[0] + (1 - axis) * stride, centre[1] + axis * stride], 0);
+    const share = (80 * scale) / distance(best, far);
+    /** @type {Pair} */
+    const tip = [best[0] + share * (far[0] - best[0]), best[1] + share * (far[1] - best[1])];
+    const name = {
+      text: map.titles[axis],
+      x: tip[0],
+      y: tip[1],
+      fill: "muted",
+      align: +(far[0] < best[0]),
+      weight: 400,
+    };
     return [{ d: polyline([best, tip], frame), stroke: "muted/0.6" }, name];
   });
   const paths = now.runs.map(({ run }) =>

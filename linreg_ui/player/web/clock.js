@@ -48,11 +48,18 @@ export class Clock {
     if (this.tick >= this.end) this.playing = false;
   }
 
+  /** @param {number} tick */
+  jump(tick) {
+    this.tick = Math.min(Math.max(tick, 0), this.end);
+    this.playing = false;
+  }
+
   /** @param {number} by Whole steps, even where the path has been thinned. */
   step(by) {
-    const from = Math.floor(Math.min(this.tick, this.end) / this.pace + 1e-6);
-    this.tick = Math.min(Math.max((from + by) * this.pace, 0), this.end);
-    this.playing = false;
+    const steps = Math.min(this.tick, this.end) / this.pace;
+    // A faster run can leave the playhead between two steps of this one.
+    const from = by < 0 && !this.playing ? Math.ceil(steps - 1e-6) : Math.floor(steps + 1e-6);
+    this.jump((from + by) * this.pace);
   }
 
   /** @param {number} [by] Stops to move on from the one under the playhead. */

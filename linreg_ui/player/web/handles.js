@@ -85,7 +85,7 @@ export class StartHandles {
       return this.#follower(plot, [centre[0] - pointer[0], centre[1] - pointer[1]], toStart);
     });
     handle.addEventListener("keydown", (event) => {
-      if (!(event.key in ARROWS) || !handle.matches(":focus-visible")) return;
+      if (!(event.key in ARROWS)) return;
       event.preventDefault();
       const [[x, y], [dx, dy], reach] = [where(), ARROWS[event.key], event.shiftKey ? 30 : 5];
       this.move(toStart(plot.axes.toPoint([x + reach * dx, y + reach * dy]), this.situation()), true);

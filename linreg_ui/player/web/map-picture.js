@@ -2,7 +2,7 @@
  * What moves over the map.
  *
  * @import { Axes } from "./axes.js"
- * @import { Shape } from "./shapes.js"
+ * @import { Label, Shape } from "./shapes.js"
  * @import { Instant } from "./trail.js"
  * @import { Pair, Parts, Vector } from "./types.js"
  */
@@ -55,7 +55,7 @@ export function mapPicture(axes, now) {
     ...(map.parabola && now.rings ? tangent(axes, now, head) : []),
     ...(moving && !map.parabola && inside(head, frame) ? downhill(axes, now, head, best) : []),
     ...balls,
-    ...(now.rings ? ringLabels(axes, now, paths[0][0], best) : []),
+    ...(now.rings ? ringLabels(axes, now, paths[0], best) : []),
   ];
 }
 
@@ -176,39 +176,48 @@ function pointedAt({ scale }, { parts, pointed }, point) {
   ];
 }
 
-/** @type {WeakMap<Axes, Shape[]>} */
+/** @type {WeakMap<Axes, Label[]>} */
 const labelled = new WeakMap();
 
 /**
  * A few rings' values, each where its ring is furthest from the way down and from the other labels.
- * @type {(axes: Axes, now: Instant, start: Pair, best: Pair) => Shape[]}
+ * @type {(axes: Axes, now: Instant, path: Pair[], best: Pair) => Shape[]}
  */
-function ringLabels(axes, { parts }, start, best) {
+function ringLabels(axes, { parts }, path, best) {
   const { frame, scale } = axes;
   const shapes = labelled.get(axes) ?? [];
   if (labelled.has(axes)) return shapes;
   const room = {
-    left: frame.left + 30 * scale,
-    right: frame.right - 30 * scale,
+    left: frame.left + 36 * scale,
+    right: frame.right - 36 * scale,
     top: frame.top + 12 * scale,
     bottom: frame.bottom - 12 * scale,
   };
   /** @type {Pair[]} */
   const taken = [0, 0.25, 0.5, 0.75, 1].map((share) =>
-    headOf([start, best], { index: 0, share, theta: [], known: true }),
+    headOf([path[0], best], { index: 0, share, theta: [], known: true }),
   );
-  taken.push([best[0] + 50 * scale, best[1]]);
+  taken.push([best[0] + 50 * scale, best[1]], ...path.slice(0, 30).filter((point) => inside(point, frame)));
   /** @type {(point: Pair) => number} */
   const clearance = (point) => Math.min(...taken.map((other) => distance(point, other)), 75 * scale);
   for (let ring = parts.map.ringLabels.length - 1; ring >= 0 && shapes.length < 4; ring--) {
     const spots = axes.pixels(parts.map.figure.data[ring]).filter((point) => inside(point, room));
     const spot = spots.sort((a, b) => clearance(b) - clearance(a) || distance(a, best) - distance(b, best))[0];
     if (!parts.map.ringLabels[ring] || !spot || clearance(spot) < 45 * scale) continue;
-    const text = `${shapes.length ? "" : "error "}${parts.map.ringLabels[ring]}`;
-    shapes.push({ text, x: spot[0], y: spot[1], fill: "muted", align: 0.5, size: 12, fixed: true });
+    shapes.push({
+      text: parts.map.ringLabels[ring],
+      x: spot[0],
+      y: spot[1],
+      fill: "muted",
+      align: 0.5,
+      size: 12,
+      fixed: true,
+    });
     taken.push(spot);
     ring--;
   }
+  // The outermost has room to say what the numbers are.
+  for (const label of shapes.slice(-1)) label.text = `error ${label.text}`;
   labelled.set(axes, shapes);
   return shapes;
 }

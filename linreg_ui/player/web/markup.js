@@ -1,22 +1,10 @@
 import { icon } from "./dom.js";
 import { EDITOR_TOOLS } from "./editor.js";
 import { LINE_HANDLES, START_HANDLE } from "./handles.js";
+import { SHORTCUTS } from "./keys.js";
 import { plotMarkup } from "./plot.js";
 import { RATE_MARKUP } from "./rate.js";
 import { READOUT_MARKUP } from "./readout.js";
-
-const SHORTCUTS = [
-  ["Space", "play or pause"],
-  ["← → or a clicker", "one step"],
-  ["Home, End", "first or last step"],
-  ["− +", "lower or raise the rate"],
-  ["[ ]", "slower or faster"],
-  ["B or .", "hide or reveal the answer"],
-  ["E", "errors as lines, then squares"],
-  ["T", "next tab"],
-  ["F, Q", "projector, QR code"],
-  ["Ctrl+Z, Ctrl+Y", "undo, redo"],
-];
 
 /** @type {(name: Parameters<typeof icon>[0], label: string, key: string, more?: string) => string} */
 const button = (name, label, key, more = "") =>

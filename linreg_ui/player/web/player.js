@@ -1,9 +1,13 @@
-/** @import { Gesture, Moment, Parts, Run, Vector, View } from "./types.js" */
+/**
+ * @import { Wish } from "./draft.js"
+ * @import { Gesture, Moment, Parts, Run, Vector, View } from "./types.js"
+ */
 import { nextStep } from "./arithmetic.js";
 import { BOWL_NOTE, bowlPicture } from "./bowl-picture.js";
 import { Clock } from "./clock.js";
 import { attachControls } from "./controls.js";
 import { mark, part, write } from "./dom.js";
+import { Draft } from "./draft.js";
 import { PointEditor } from "./editor.js";
 import { fitPicture } from "./fit-picture.js";
 import { closeDefinition } from "./glossary.js";
@@ -16,8 +20,8 @@ import { MapPointer } from "./pointer.js";
 import { lossPicture, weightsPicture } from "./progress-pictures.js";
 import { RateControl } from "./rate.js";
 import { Readout, shownNumbers } from "./readout.js";
-import { locate, preview } from "./runs.js";
-import { showPlayhead, showSwitches, showVerdict } from "./status.js";
+import { locate } from "./runs.js";
+import { showPlayhead, showSwitches, showVerdict, whyWithheld } from "./status.js";
 import { applyTheme } from "./theme.js";
 
 const REST_MS = 150;
@@ -26,9 +30,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** The stage. It draws what Python computed, and reports what the viewer did. */
 export class Player {
   clock = new Clock();
-  /** @type {{lr?: number, start?: Vector}} Asked for here, and not yet confirmed by Python. */
-  #asked = {};
-  #dragging = false;
+  #draft = new Draft();
   /** The viewer stopped the playhead, so a new run does not set it going. */
   #held = false;
   /** A race was opened at its start, so its result waits until it has been played. */
@@ -59,7 +61,7 @@ export class Player {
     this.view = moment.view;
     this.report = report;
     const root = document.createElement("div");
-    this.root = root;
+    this.root = Object.assign(root, { player: this });
     const className = `lp-player${report ? "" : " lp-offline"}${guest || !report ? " lp-alone" : ""}`;
     Object.assign(root, { className, innerHTML: markup(moment.tabs), tabIndex: -1 });
     root.dataset.testid = "player";
@@ -78,7 +80,7 @@ export class Player {
       },
     );
     this.rate.typed.readOnly = !report;
-    const situation = () => ({ parts: this.parts, start: this.#asked.start ?? this.moment.runs[0].path[0] });
+    const situation = () => ({ parts: this.parts, start: this.#draft.asked.start ?? this.moment.runs[0].path[0] });
     this.handles = new StartHandles(map, fit, situation, (start, done) => this.#ask({ start }, done));
     this.pointer = new MapPointer(
       map,
@@ -88,17 +90,10 @@ export class Player {
     this.editor = new PointEditor(
       fit,
       () => ({ fit: this.parts.fit, moment: this.moment }),
-      (gesture) => {
-        if (gesture) this.send(gesture);
-        if (gesture?.edit) {
-          if (!this.#held) [this.clock.tick, this.clock.playing] = [this.clock.end, false];
-          this.#editedAt = performance.now();
-        }
-        this.layOut();
-      },
+      (gesture) => this.#edited(gesture),
     );
     const { signal } = this.#listening;
-    attachControls(this, guest ? root : document, signal);
+    attachControls(this, guest, signal);
     this.update(parts, moment, true);
     this.resizing = new ResizeObserver(() => this.layOut());
     for (const { area } of [map, fit, loss]) this.resizing.observe(area);
@@ -108,6 +103,16 @@ export class Player {
 
   get #inBowl() {
     return this.view.bowl && this.view.rings && !this.parts.map.parabola;
+  }
+
+  /** The run has played to its end, and the viewer did not stop it there. */
+  get #finished() {
+    return this.clock.tick >= this.clock.end && !this.#held;
+  }
+
+  /** While points are being moved, the finished fit is what should follow them. */
+  get #editing() {
+    return this.editor.open || this.editor.dragging || performance.now() - this.#editedAt < 2000;
   }
 
   /** Whether the runs' outcomes are being withheld. */
@@ -122,49 +127,51 @@ export class Player {
    */
   update(parts, moment, current) {
     const { clock } = this;
-    const [newScene, wasAtEnd, before] = [parts.scene !== this.parts.scene, clock.tick >= clock.end, this.moment];
+    const newScene = parts.scene !== this.parts.scene;
+    const refused = String(moment.refusal) !== String(this.moment.refusal) && moment.refusal;
+    const finished = this.#finished;
     this.parts = parts;
     this.moment = moment;
-    if (current) [this.view, this.#restingUntil] = [moment.view, 0];
-    if ((current && !this.#dragging) || this.#asked.start?.length !== parts.scene.optimum.length)
-      delete this.#asked.start;
-    if ((current || newScene) && !this.#dragging) delete this.#asked.lr;
-    if (newScene) this.#tried = [];
+    if (current) {
+      this.view = moment.view;
+      this.#restingUntil = 0;
+    }
+    this.#draft.settle(current, newScene, parts.scene.optimum.length);
     this.#choose();
 
-    const playing = JSON.stringify([
-      parts.scene.id,
-      moment.runs.map((run) => [run.spelled, run.pace]),
-      moment.staging.waiting,
-    ]);
-    if (moment.cue !== this.#cue) {
-      [this.#cue, this.#played, this.#tried] = [moment.cue, playing, []];
-      this.#held = moment.view.step !== null;
-      this.#suspense = moment.view.step === 0 && moment.runs.length > 1;
-      [clock.tick, clock.playing] = [Math.min(moment.view.step ?? 0, clock.end), false];
-      this.editor.close();
-      closeDefinition();
-      if (!this.#held) this.#replay();
-    } else if (playing !== this.#played && current && !this.#dragging) {
-      this.#played = playing;
-      // While points are being moved, the finished fit is what should follow them.
-      const editing = this.editor.open || this.editor.dragging || performance.now() - this.#editedAt < 2000;
-      if (!this.#held && !editing) this.#replay();
-      else if (wasAtEnd && !this.#held) clock.tick = clock.end;
-    } else if (wasAtEnd && !this.#held && !clock.playing && !moment.staging.waiting) clock.tick = clock.end;
+    const runs = moment.runs.map((run) => [run.spelled, run.pace]);
+    const programme = JSON.stringify([parts.scene.id, runs, moment.staging.waiting]);
+    const newCue = moment.cue !== this.#cue;
+    const newRuns = programme !== this.#played && current && !this.#draft.dragging;
+    if (newCue || newRuns) this.#played = programme;
+    if (newCue) this.#takeCue();
+    else if (newRuns && !this.#held && !this.#editing) this.#replay();
+    else if (finished && !moment.staging.waiting) clock.tick = clock.end;
+
+    if (newScene || newCue) this.#tried = [];
     const [start] = moment.runs[0].path;
     if (!this.view.rings && String(start) !== String(this.#tried.at(-1))) this.#tried.push(start);
     this.layOut();
-    if (moment.refusal && String(moment.refusal) !== String(before.refusal)) this.rate.complain(moment.refusal[1]);
+    if (refused) this.rate.complain(refused[1]);
+  }
+
+  /** Other data or another lesson has opened, so the playhead goes where Python says. */
+  #takeCue() {
+    const { cue, view, runs } = this.moment;
+    this.#cue = cue;
+    this.#held = view.step !== null;
+    this.#suspense = view.step === 0 && runs.length > 1;
+    this.clock.jump(view.step ?? 0);
+    this.editor.close();
+    closeDefinition();
+    if (!this.#held) this.#replay();
   }
 
   #replay() {
     const { clock } = this;
-    [clock.tick, clock.playing] = this.moment.staging.waiting
-      ? [0, false]
-      : calm.matches
-        ? [clock.end, false]
-        : [0, true];
+    const { waiting } = this.moment.staging;
+    clock.jump(calm.matches && !waiting ? Infinity : 0);
+    clock.playing = !calm.matches && !waiting;
     if (clock.tick) this.#ended();
     else if (this.view.step !== null) this.setView({ step: null });
   }
@@ -175,39 +182,39 @@ export class Player {
 
   /** Settle which path is drawn: the one asked for if Python has sent it ahead, else the last confirmed. */
   #choose() {
-    const [run, ...pinned] = this.moment.runs;
-    const { lr = run.lr, start = run.path[0] } = this.#asked;
-    const same = lr === run.lr && start.every((value, index) => value === run.path[0][index]);
-    this.#runs = [(!same && preview(run, lr, start, this.parts, this.moment.slider)) || run, ...pinned];
+    const [confirmed, ...pinned] = this.moment.runs;
+    const asked = this.#draft.run(this.moment, this.parts);
+    this.#runs = [asked ?? confirmed, ...pinned];
     this.clock.follow(this.moment.timetable, this.#runs);
-    return same || this.#runs[0] !== run;
+    return Boolean(asked);
   }
 
-  /** @type {(wish: {lr?: number, start?: Vector}, done: boolean) => void} */
+  /** @type {(wish: Wish, done: boolean) => void} */
   #ask(wish, done) {
-    const [before, continues] = [this.#asked, this.#dragging && this.#sentInDrag];
-    const finished = this.clock.tick >= this.clock.end && !this.#held;
-    this.#asked = { ...before, ...wish };
-    this.#dragging = !done;
-    if (!done && JSON.stringify(before) === JSON.stringify(this.#asked)) return;
+    const [before, finished] = [this.#draft.asked, this.#finished];
+    if (!this.#draft.add(wish, done)) return;
     const drawn = this.#choose();
     if (!drawn && !this.report) {
-      this.#asked = before; // with no Python to ask, a rate must never be shown over another rate's path
+      this.#draft.asked = before; // with no Python to ask, a rate must never be shown over another rate's path
       this.#choose();
     }
     if (finished) this.clock.tick = this.clock.end;
     // What cannot be drawn ahead is asked of Python all through the drag.
-    this.#sentInDrag = !done && (continues || !drawn);
-    if (done || !drawn) {
-      const set = Object.fromEntries(Object.entries(wish).map(([name, value]) => [name, [String(value)]]));
-      this.send({ set, continues });
-    }
+    if (done || !drawn) this.send(this.#draft.gesture(wish));
     if (done && this.report) this.rest();
     else if (done && !this.#held) this.#replay();
     this.layOut();
   }
 
-  #sentInDrag = false;
+  /** @param {Gesture} [gesture] */
+  #edited(gesture) {
+    if (gesture) this.send(gesture);
+    if (gesture?.edit) {
+      if (!this.#held) this.clock.jump(Infinity);
+      this.#editedAt = performance.now();
+    }
+    this.layOut();
+  }
 
   /** The run is about to be replaced, and playing on would only slow the page's work on the answer. */
   rest() {
@@ -272,12 +279,7 @@ export class Player {
     this.#suspense &&= this.clock.tick < this.clock.end;
 
     showSwitches(root, view, moment, parts);
-    const withheld = moment.staging.waiting
-      ? "Make your prediction first."
-      : view.hide
-        ? "The answer is hidden. Where is the lowest point, and will descent get there?"
-        : "Which run will get there first? Play the race to find out.";
-    showVerdict(root, run, moment, parts, this.#secret ? withheld : "");
+    showVerdict(root, run, moment, parts, this.#secret ? whyWithheld(view, moment) : "");
     const { weights } = parts.scene;
     plots.map.caption(
       parts.map,
@@ -290,12 +292,12 @@ export class Player {
     this.rate.show(
       parts.previews,
       moment.slider,
-      this.#asked.lr ?? run.lr,
+      this.#draft.asked.lr ?? run.lr,
       view.hide || Boolean(moment.staging.waiting),
     );
     this.readout.show(parts, view.hide, this.#secret, pinned);
 
-    plots.map.locked = this.#dragging;
+    plots.map.locked = this.#draft.dragging;
     plots.fit.locked = editor.dragging;
     const theme = applyTheme(root, parts.scene.palette, scale);
     const mustShow = this.#runs.map(({ path }) => onMap(parts, path[0]));
@@ -316,7 +318,7 @@ export class Player {
       parts,
       runs,
       movable,
-      whole: this.#dragging || (!confirmed && Boolean(this.report)),
+      whole: this.#draft.dragging || (!confirmed && Boolean(this.report)),
       hide: view.hide,
       secret: this.#secret,
       rings: view.rings,
@@ -348,7 +350,7 @@ export class Player {
     }))
       mark(root, `data-${name}`, value);
 
-    if (clock.playing && !this.#dragging) this.#frame ||= requestAnimationFrame(this.#advance);
+    if (clock.playing && !this.#draft.dragging) this.#frame ||= requestAnimationFrame(this.#advance);
     else this.#lastTime = 0;
   }
 
@@ -359,7 +361,7 @@ export class Player {
     this.#lastTime = time;
     this.#frame = time < this.#restingUntil ? requestAnimationFrame(this.#advance) : 0;
     if (this.#frame) return;
-    const running = this.clock.playing && !this.#dragging;
+    const running = this.clock.playing && !this.#draft.dragging;
     if (running) this.clock.advance(seconds * this.view.speed);
     if (running && !this.clock.playing) {
       this.#ended();

@@ -23,8 +23,8 @@ export const plotMarkup = (name, tools = "", handles = "") => `
 export class Plot {
   /** Set during a gesture, so that the axes stay put under the pointer. */
   locked = false;
-  /** @type {{still: Shape[], moving: Shape[]}} */
-  #shapes = { still: [], moving: [] };
+  /** @type {{still: Shape[], moving: Shape[]}} What each canvas shows now. */
+  shapes = { still: [], moving: [] };
   /** @type {Axes | undefined} */
   #axes;
   #signature = "";
@@ -38,7 +38,7 @@ export class Plot {
     this.canvas = part(element, "moving");
     offerSaving(element, async () => {
       const { panel, theme, size } = this.axes;
-      const shapes = [...this.#shapes.still, ...this.#shapes.moving.filter((shape) => !("hint" in shape))];
+      const shapes = [...this.shapes.still, ...this.shapes.moving.filter((shape) => !("hint" in shape))];
       return { title: panel.title, svg: toSvg(shapes, theme, size), size };
     });
   }
@@ -103,6 +103,6 @@ export class Plot {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, width, height);
     paint(context, shapes, this.axes.theme);
-    this.#shapes[layer] = shapes;
+    this.shapes[layer] = shapes;
   }
 }

@@ -11,7 +11,7 @@ import { inside } from "./shapes.js";
 export class MapPointer {
   /** @type {Pair | undefined} */
   #pixel;
-  turn = 0.5;
+  turn = 0;
 
   /**
    * @param {Plot} plot
@@ -39,7 +39,7 @@ export class MapPointer {
     canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(undefined));
     for (const name of ["pointercancel", "blur"]) canvas.addEventListener(name, () => point(undefined));
     canvas.addEventListener("keydown", (event) => {
-      if (!(event.key in ARROWS) || !canvas.matches(":focus-visible")) return;
+      if (!(event.key in ARROWS)) return;
       event.preventDefault();
       const [[dx, dy], reach, { left, right, top, bottom }] = [
         ARROWS[event.key],

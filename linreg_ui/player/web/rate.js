@@ -7,7 +7,7 @@ export const RATE_MARKUP = `
   <div class="lp-rate" data-part="rate">
     <span class="lp-label" data-part="rate-label"></span>
     <div class="lp-slider" data-part="slider" role="slider" tabindex="0" aria-label="Learning rate">
-      <div class="lp-zones"><span></span><span></span><span></span><span></span></div>
+      <div class="lp-zones">${"<span><b></b></span>".repeat(4)}</div>
       <div class="lp-ticks" data-part="ticks"></div>
       <div class="lp-fastest" data-part="fastest"><span>fastest</span></div>
       <div class="lp-thumb" data-part="thumb"></div>
@@ -59,7 +59,7 @@ export class RateControl {
       return follow;
     });
     this.slider.addEventListener("keydown", (event) => {
-      if (!(event.key in KEYS) || !this.slider.matches(":focus-visible")) return;
+      if (!(event.key in KEYS)) return;
       event.preventDefault();
       this.nudge(KEYS[event.key] * (event.shiftKey ? 5 : 1));
     });
@@ -113,7 +113,7 @@ export class RateControl {
     mark(this.slider, "aria-valuetext", zone ? `${rate}: ${zone}` : rate);
     mark(this.slider, "title", title ?? "");
     const width = this.slider.clientWidth;
-    const drawn = JSON.stringify([previews.id, zones, fastest, width]);
+    const drawn = JSON.stringify([previews.id, zones, fastest, width, document.fonts.status]);
     if (drawn !== this.#drawn) this.#drawScale(zones, fastest, width);
     this.#drawn = drawn;
   }
@@ -121,11 +121,18 @@ export class RateControl {
   /** @type {(zones: Slider["zones"], fastest: number | null | undefined, width: number) => void} */
   #drawScale(zones, fastest, width) {
     const edges = [0, ...zones.map(({ upTo }) => this.#share(upTo))];
-    this.slider.querySelectorAll(".lp-zones span").forEach((band, index) => {
+    let room = width;
+    for (const [index, band] of [...this.slider.querySelectorAll(".lp-zones span").entries()].reverse()) {
       const share = zones.length ? edges[index + 1] - edges[index] : Number(!index);
+      const name = /** @type {HTMLElement} */ (band.firstElementChild);
       mark(band, "style", `width:${100 * share}%`);
-      write(band, share * width > 26 ? (zones[index]?.name ?? "") : "");
-    });
+      write(name, share * width > 8 ? (zones[index]?.name ?? "") : "");
+      if (!name.textContent) continue;
+      // A name that is wider than its zone pushes the names before it to the left.
+      const left = Math.min(width * (edges[index] + share / 2) - name.offsetWidth / 2, room - name.offsetWidth);
+      mark(name, "style", `left:${Math.max(left, 0)}px`);
+      room = left - 6;
+    }
     mark(part(this.element, "fastest"), "style", fastest ? `left:${100 * this.#share(fastest)}%` : "display:none");
     const [low, high] = [this.#rates[0], this.#rates[this.#rates.length - 1]].map(Math.log10);
     const powers = Array.from({ length: Math.floor(high) - Math.ceil(low) + 1 }, (_, index) => Math.ceil(low) + index);

@@ -91,6 +91,7 @@ export class Readout {
     writeDefined(this.rows[2].cells[0], [["★ ", ""], ...scene.terms.best]);
     this.#fill(2, parts, scene.optimum, 0, hide ? "?" : undefined);
     this.element.classList.toggle("lp-wide", names.length > 3);
+    this.element.classList.toggle("lp-mapped", this.#onMap);
 
     const labels = pinned.map((run) => `${run.name}${secret ? "" : `: ${run.outcome}`}`);
     if (JSON.stringify([labels, pinned.map((run) => run.spelled)]) === this.#pins) return;

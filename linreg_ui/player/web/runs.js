@@ -54,7 +54,8 @@ export function preview(confirmed, lr, start, { scene, previews, outcomes }, sli
     );
   const whole = shares?.map(withLeft) ?? (sameStart ? outcomes.paths?.[stop] : undefined);
   if (!whole) return undefined;
-  const heights = Array.from(outcomes.excess?.[stop] ?? whole.map((theta) => excess(scene.loss, theta)));
+  const { loss } = scene;
+  const heights = loss ? whole.map((theta) => excess(loss, theta)) : Array.from(outcomes.excess?.[stop] ?? []);
   const length = (ending === "diverged" && heights.findIndex((height) => height > scene.tooFar) + 1) || whole.length;
   return {
     ...confirmed,

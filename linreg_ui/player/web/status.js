@@ -9,6 +9,13 @@ import { format } from "./numbers.js";
 
 const PANELS = ["lead", "map", "tabs", "fit", "loss", "playback", "arithmetic", "rate", "numbers", "verdict"];
 
+/** @type {(view: View, moment: Moment) => string} */
+export function whyWithheld({ hide }, { staging }) {
+  if (staging.waiting) return "Make your prediction first.";
+  if (hide) return "The answer is hidden. Where is the lowest point, and will descent get there?";
+  return "Which run will get there first? Play the race to find out.";
+}
+
 /** @type {(root: HTMLElement, run: Run, moment: Moment, parts: Parts, withheld: string) => void} */
 export function showVerdict(root, run, moment, parts, withheld) {
   const confirmed = run === moment.runs[0];

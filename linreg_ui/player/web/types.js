@@ -27,7 +27,7 @@
  * @property {Vector} sameWithin Per parameter, how close to `best` counts as equal to it.
  * @property {{parameters: Vector, error: number}} zeroBelow Sizes that are only rounding.
  * @property {Matrix} toOriginal
- * @property {Form} loss Only under squared error.
+ * @property {Form | null} loss Only under squared error.
  * @property {number} lowest
  * @property {Form} mse
  * @property {Form | null} test The MSE on the held-out rows.
