@@ -18,6 +18,7 @@ lint: .venv/.checks node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	npm run --silent lint
 
 # For example: make bench ARGS="solvers page"
