@@ -37,9 +37,10 @@ def visit(browser, server):
         if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
             faults.append(request.url)
 
-    def open_page(query="", url=None, phone=False, wait=True, **options):
-        size = {"width": 390, "height": 844} if phone else {"width": 1280, "height": 720}
-        contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone, **options))
+    def open_page(query="", url=None, phone=False, wait=True, size=None, **options):
+        width, height = size or ((390, 844) if phone else (1280, 720))
+        viewport = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=viewport, has_touch=phone, is_mobile=phone, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", watch)

@@ -80,8 +80,46 @@ class Driver:
         """The stage's numbers for "descent" or "closed"."""
         return self.page.locator(f".lp-{solver} td")
 
-    def picture(self, panel="surface"):
-        return self.page.locator(f".lp-{panel} canvas").evaluate("canvas => canvas.toDataURL()")
+    def numbers(self, solver):
+        """The first two parameters in that row."""
+        return [float(text.replace("−", "-").replace(",", "")) for text in self.row(solver).all_inner_texts()[:2]]
+
+    def picture(self, panel="map"):
+        return self.page.locator(f".lp-{panel} .lp-moving").evaluate("canvas => canvas.toDataURL()")
+
+    def plot(self, panel, expression):
+        """Evaluates JavaScript in which `plot` is that panel of the stage."""
+        return self.page.locator(f".lp-{panel}").evaluate(f"({{plot}}) => {expression}")
+
+    def labels(self, panel, layer="moving"):
+        """The words that are painted on a panel."""
+        return self.plot(panel, f"plot.shapes.{layer}.flatMap((shape) => shape.text ?? [])")
+
+    def draws(self, panel, pattern):
+        """Waits for a painted label that matches."""
+        self.page.wait_for_function(
+            "([panel, pattern]) => document.querySelector(panel).plot.shapes.moving"
+            ".some(({text}) => text && RegExp(pattern).test(text))",
+            arg=[f".lp-{panel}", pattern],
+        )
+
+    def at(self, panel, x, y):
+        """Where on the screen a panel draws that point."""
+        box = self.page.locator(f".lp-{panel} .lp-area").bounding_box()
+        across, down = self.plot(panel, f"plot.axes.toPixel({x}, {y})")
+        return box["x"] + across, box["y"] + down
+
+    def points(self):
+        """The data points on the Fit tab, in the data's units."""
+        return self.plot("fit", "Array.from(plot.axes.panel.x, (x, row) => [x, plot.axes.panel.y[row]])")
+
+    def swipe(self, source, target, moves=6):
+        touch = self.page.context.new_cdp_session(self.page)
+        for move in range(moves + 1):
+            x, y = (a + (b - a) * move / moves for a, b in zip(source, target, strict=True))
+            kind = "touchMove" if move else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     def spot(self, locator, across=0.5, down=0.5):
         box = locator.bounding_box()

@@ -21,12 +21,15 @@ def test_it_plays_on_arrival_within_one_screen_and_without_the_server(visit):
     assert 50 <= int(re.search(r"in (\d+) steps", app.verdict.inner_text())[1]) <= 150
 
 
-def test_the_wheel_scrolls_to_the_tabs_and_leaves_the_sidebar(visit):
-    app = visit()
+def test_the_wheel_scrolls_a_tab_and_leaves_the_map_and_the_sidebar(visit):
+    app = visit("tab=results")
+    last = app.page.get_by_text("Check the fit")
     app.says("How good is the fit?")
-    app.page.mouse.move(700, 400)
+    expect(last).not_to_be_in_viewport()
+    app.page.mouse.move(1000, 300)
     app.page.mouse.wheel(0, 2000)
-    expect(app.page.get_by_text("How good is the fit?")).to_be_in_viewport()
+    expect(last).to_be_in_viewport()
+    expect(app.page.locator(".lp-map")).to_be_in_viewport(ratio=1)
     expect(app.sidebar.get_by_text("Points")).to_be_in_viewport()
 
 
@@ -36,11 +39,10 @@ def test_steps_both_ways_show_the_textbook_numbers(visit):
     for key, step in [("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1)]:
         app.page.keyboard.press(key)
         app.has("step", str(step))
-        shown = [float(text) for text in app.row("descent").all_inner_texts()[:2]]
-        assert shown == pytest.approx(path[step], rel=1e-3)
+        assert app.numbers("descent") == pytest.approx(path[step], rel=1e-3)
     app.page.keyboard.press("End")
-    expect(app.row("descent")).to_have_text(["2.992", "1.987", "0.01042"])
-    expect(app.row("closed")).to_have_text(["2.992", "1.987", "0.01042"])
+    expect(app.row("descent")).to_have_text(["2.992", "1.987", "0.01042", "0.005208"])
+    expect(app.row("closed")).to_have_text(["2.992", "1.987", "0.01042", "0.005208"])
 
 
 def test_a_long_run_can_still_be_stepped_one_step_at_a_time(visit):
@@ -48,7 +50,7 @@ def test_a_long_run_can_still_be_stepped_one_step_at_a_time(visit):
     for step in (3002, 3003):
         app.press("Step forward")
         app.has("step", str(step))
-    app.says("From step 3,003 to step 3,004")
+    app.says(re.compile("step 3,003 to step 3,004"))
 
 
 def test_play_pause_scrub_and_speed(visit):
@@ -80,7 +82,7 @@ def test_typed_and_linked_rates_are_exact_and_survive_a_reload(visit):
     app.has("lr", "0.123456789")
 
 
-def test_quick_key_presses_are_all_counted_and_back_undoes_a_change(visit):
+def test_quick_key_presses_are_all_counted_and_undo_takes_back_a_change(visit):
     app = visit("lr=0.01")
     app.rate.focus()
     for _ in range(12):
@@ -92,9 +94,15 @@ def test_quick_key_presses_are_all_counted_and_back_undoes_a_change(visit):
     app.type_rate("5")
     app.address_has("lr=5&")
     app.has("status", "diverged")
-    expect(app.verdict).to_contain_text("above a rate of 0.321")
-    app.page.go_back()
+    expect(app.verdict).to_contain_text("above a rate of 0.324")
+    app.press("Undo")
     app.has("lr", asked)
+    app.press("Redo")
+    app.has("lr", "5")
+    app.page.keyboard.press("Control+z")
+    app.has("lr", asked)
+    app.page.keyboard.press("Control+Shift+Z")
+    app.has("lr", "5")
 
 
 @pytest.mark.parametrize("query", ["", "lr=0.0777&optimizer=momentum", "data=iris"])
@@ -118,31 +126,46 @@ def test_drags_follow_with_the_server_paused_and_python_confirms_the_same_path(v
     app.address_has("start=")
 
 
-def test_a_drag_with_batches_is_answered_by_python(visit):
-    app = visit("batch=5&optimizer=adam")
-    first = app.get("lr")
-    app.drag(app.spot(app.rate, 0.5), app.spot(app.rate, 0.3), release=False)
-    expect(app.player).not_to_have_attribute("data-lr", first)
+@pytest.mark.parametrize("query", ["optimizer=adam", "batch=5", "batch=5&optimizer=adam"])
+def test_a_rate_drag_with_adam_or_batches_needs_no_server(visit, server, query):
+    app = visit(f"step=6&{query}")
+    app.idle()
+    before = app.row("descent").all_inner_texts()
+    with server.paused():
+        app.drag(app.spot(app.rate, 0.5), app.spot(app.rate, 0.3))
+        app.has("lr", app.rate.get_attribute("aria-valuenow"))
+        app.has("confirmed", "false")
+        preview = app.row("descent").all_inner_texts(), app.get("lr")
+    assert preview[0] != before
+    app.has("confirmed", "true")
+    assert (app.row("descent").all_inner_texts(), app.get("lr")) == preview
+
+
+def test_a_start_drag_with_adam_is_answered_by_python_before_it_ends(visit):
+    app = visit("optimizer=adam&step=0")
+    app.drag(app.spot(app.page.get_by_role("button", name=START)), app.at("map", 1, 3), release=False)
+    expect(app.row("descent").first).to_have_text(re.compile(r"^(1|0\.99)"))
     app.page.mouse.up()
-    app.has("lr", app.rate.get_attribute("aria-valuenow"))
+    app.address_has("start=")
+    assert app.numbers("descent") == pytest.approx([1, 3], abs=0.03)
 
 
 def test_no_change_remounts_the_plots_and_the_view_ignores_the_rate(visit):
     app = visit()
-    ranges = "document.querySelector('.lp-surface .lp-still').layout.xaxis.range"
-    app.page.evaluate("document.querySelector('.lp-surface .main-svg').id = 'same'")
-    view = app.page.evaluate(ranges)
+    app.page.evaluate("document.querySelector('.lp-map canvas').id = 'same'")
+    view = app.plot("map", "plot.axes.ranges")
     app.type_rate("0.9")
     app.address_has("lr=0.9")
-    assert app.page.evaluate(ranges) == view
+    assert app.plot("map", "plot.axes.ranges") == view
     app.choose("Feature scaling", "Standardised")
-    app.says("intercept (centred)")
+    app.says("on the map")
     app.choose("Data", "Your own")
     app.says("Drop a file in the sidebar")
     app.press("Stay with that")
     app.press("Lessons")
-    app.press("4. Why scale features")
-    app.says("Predict:")
+    app.page.get_by_role("button", name=re.compile(r"^4\. ")).click()
+    app.address_has("lesson=")
+    app.press("Leave")
     app.tab("Data")
     app.says("100 rows")
     expect(app.page.locator("#same")).to_have_count(1)
@@ -150,7 +173,7 @@ def test_no_change_remounts_the_plots_and_the_view_ignores_the_rate(visit):
 
 def test_long_work_leaves_the_plots_mounted(visit):
     app = visit("centre=1000&optimizer=adam&steps=100000")
-    app.page.evaluate("document.querySelector('.lp-surface .main-svg').id = 'same'")
+    app.page.evaluate("document.querySelector('.lp-map canvas').id = 'same'")
     app.unfold("Descent")
     app.choose("Rows per step", "Batch of 5")
     app.says("20,000 steps at most")
@@ -163,15 +186,15 @@ def test_long_work_leaves_the_plots_mounted(visit):
 def test_contour_axes_share_one_scale_and_hold_the_optimum(visit):
     app = visit()
     app.upload("three.csv", "x,y\n10,300\n20,400\n30,460\n")
-    app.says("All 3 rows used")
+    app.says("all 3 rows fitted")
     app.choose("Feature scaling", "Raw")
-    expect(app.row("closed")).to_contain_text(["226.7", "8.000"])
+    expect(app.row("closed")).to_contain_text(["226.7", "8"])
     app.address_has("scaling=raw")
-    layout = app.page.evaluate("document.querySelector('.lp-surface .lp-still').layout")
-    (left, right), (bottom, top), margin = layout["xaxis"]["range"], layout["yaxis"]["range"], layout["margin"]
+    (left, right), (bottom, top) = app.plot("map", "plot.axes.ranges")
+    frame = app.plot("map", "plot.axes.frame")
     assert left < 0 < 226.7 < right
     assert bottom < 0 < 8 < top
-    width, height = layout["width"] - margin["l"] - margin["r"], layout["height"] - margin["t"] - margin["b"]
+    width, height = frame["right"] - frame["left"], frame["bottom"] - frame["top"]
     assert (right - left) / width == pytest.approx((top - bottom) / height)
 
 
@@ -181,26 +204,24 @@ def test_the_start_can_be_typed(visit):
     app.page.get_by_label("Start: slope").fill("-250.5")
     app.page.keyboard.press("Enter")
     expect(app.row("descent").nth(1)).to_have_text("−250.5")
-    ring, plot = app.spot(app.page.get_by_role("button", name=START)), app.page.locator(".lp-surface").bounding_box()
+    ring, plot = app.spot(app.page.get_by_role("button", name=START)), app.page.locator(".lp-map").bounding_box()
     assert plot["y"] < ring[1] < plot["y"] + plot["height"]
 
 
 def test_points_can_be_dragged_added_removed_and_undone(visit):
     app = visit("data=anscombe3")
     original = app.row("closed").all_inner_texts()
-    stray = app.spot(app.page.locator(".lp-fit .point").nth(2))
+    stray = app.at("fit", *app.points()[2])
     app.drag(stray, (stray[0], stray[1] + 90))
     app.address_has(r"edits=2_[\d.]+_[\d.]+&")
     app.press("Edit points")
-    app.page.mouse.click(*app.spot(app.page.locator(".lp-fit canvas"), 0.3, 0.2))
+    app.page.mouse.click(*app.spot(app.page.locator(".lp-fit .lp-moving"), 0.3, 0.2))
     app.address_has("~-1_")
-    app.page.mouse.click(*app.spot(app.page.locator(".lp-fit .point").nth(0)))
+    app.page.mouse.click(*app.at("fit", *app.points()[0]))
     app.press("Remove")
     app.address_has("~0&")
     app.has("status", "converged")
-    points = app.page.evaluate("(({x, y}) => [[...x], [...y]])(document.querySelector('.lp-fit .lp-still').data[0])")
-    shown = [float(text.replace("−", "-")) for text in app.row("closed").all_inner_texts()[:2]]
-    assert shown == pytest.approx(np.polyfit(*points, 1)[::-1], rel=1e-3)
+    assert app.numbers("closed") == pytest.approx(np.polyfit(*np.transpose(app.points()), 1)[::-1], rel=1e-3)
     for _ in range(3):
         app.press("Undo")
     expect(app.row("closed")).to_have_text(original)
@@ -232,26 +253,28 @@ def test_projector_follows_a_clicker_inside_an_iframe(visit, server):
     frame = app.page.frame_locator("iframe")
     player = frame.get_by_test_id("player")
     expect(frame.locator(".lp-closed td").first).to_have_text("?")
-    assert player.bounding_box()["height"] == 650
-    expect(frame.get_by_role("tab", name="Results")).to_be_hidden()
+    assert 620 < player.bounding_box()["height"] <= 650
+    expect(frame.get_by_role("button", name="Share")).to_be_hidden()
+    app.page.keyboard.press("PageDown")
+    expect(player).to_have_attribute("data-step", "1")
     frame.get_by_label("Type a rate").fill("0.25")
     app.page.keyboard.press("Enter")
     expect(player).to_have_attribute("data-lr", "0.25")
     for key in ("PageDown", "PageDown", "PageUp", "b"):
         app.page.keyboard.press(key)
-    expect(player).to_have_attribute("data-step", "1")
-    expect(frame.locator(".lp-closed td").first).to_have_text("3.961")
+    expect(player).to_have_attribute("data-step", "2")
+    expect(frame.locator(".lp-closed td").first).to_have_text("3.971")
 
 
 def test_a_phone_gets_no_sideways_scroll_and_touch_moves_things(visit):
     app = visit(phone=True)
     assert app.player.evaluate("player => player.scrollWidth") <= 390
+    app.rate.scroll_into_view_if_needed()
     app.page.touchscreen.tap(*app.spot(app.rate, 0.97))
     app.has("status", "diverged")
+    app.page.locator(".lp-map").scroll_into_view_if_needed()
     x, y = app.spot(app.page.get_by_role("button", name=START))
-    touch = app.page.context.new_cdp_session(app.page)
-    for kind, points in [("touchStart", [(x, y)]), ("touchMove", [(x + 30, y - 60)]), ("touchEnd", [])]:
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
+    app.swipe((x, y), (x + 30, y - 60))
     app.address_has("start=")
 
 
