@@ -22,7 +22,7 @@ def test_a_dropped_file_converges_and_is_reported_in_its_own_units(visit):
         (b"", "empty"),
         (bytes(range(256)), "binary"),
         ("x,y\n1,2\n", "one row"),
-        ("a,b\nc,d\ne,f\n", "“c”"),
+        ("a,b\nc,d\ne,f\n", "“b” holds cells such as “d”"),
         ("x,y\n1,5\n2,5\n3,5\n", "constant"),
         ("x,y\n1,2\n2,4\n3,6\n4,8,1\n", "ine 5"),
     ],

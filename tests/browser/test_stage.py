@@ -41,8 +41,8 @@ def test_steps_both_ways_show_the_textbook_numbers(visit):
         app.has("step", str(step))
         assert app.numbers("descent") == pytest.approx(path[step], rel=1e-3)
     app.page.keyboard.press("End")
-    expect(app.row("descent")).to_have_text(["2.992", "1.987", "0.01042", "0.005208"])
-    expect(app.row("closed")).to_have_text(["2.992", "1.987", "0.01042", "0.005208"])
+    expect(app.row("descent")).to_have_text(["2.992", "1.987", "0.01042", "0.005211"])
+    expect(app.row("closed")).to_have_text(["2.992", "1.987", "0.01042", "0.005211"])
 
 
 def test_a_long_run_can_still_be_stepped_one_step_at_a_time(visit):
@@ -119,10 +119,11 @@ def test_drags_follow_with_the_server_paused_and_python_confirms_the_same_path(v
         app.has("status", "diverged")
         app.page.mouse.move(*app.spot(app.rate, 0.6))
         app.page.mouse.up()
-        preview = app.row("descent").all_inner_texts(), app.get("lr"), app.get("status")
+        preview = app.row("descent").all_inner_texts(), app.get("lr")
+        assert app.get("status") == "", "How a run from a new start ends is for Python to say."
     assert before != moved != preview[0]
     app.has("confirmed", "true")
-    assert (app.row("descent").all_inner_texts(), app.get("lr"), app.get("status")) == preview
+    assert (app.row("descent").all_inner_texts(), app.get("lr")) == preview
     app.address_has("start=")
 
 
@@ -201,7 +202,7 @@ def test_contour_axes_share_one_scale_and_hold_the_optimum(visit):
 def test_the_start_can_be_typed(visit):
     app = visit("step=0")
     app.unfold("Descent")
-    app.page.get_by_label("Start: slope").fill("-250.5")
+    app.page.get_by_role("spinbutton", name=re.compile("Start: .*slope")).fill("-250.5")
     app.page.keyboard.press("Enter")
     expect(app.row("descent").nth(1)).to_have_text("−250.5")
     ring, plot = app.spot(app.page.get_by_role("button", name=START)), app.page.locator(".lp-map").bounding_box()

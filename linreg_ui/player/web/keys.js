@@ -62,7 +62,7 @@ function meaning({ root, view }, event, clicked) {
 
   const onStage = root.contains(target);
   const idle =
-    !target.closest(CONTROLS) || target.matches("[data-part=scrubber]") || (clicked && !target.closest(STEERED));
+    !target.matches(CONTROLS) || target.matches("[data-part=scrubber]") || (clicked && !target.closest(STEERED));
   // The stage's plain buttons need only Space, and the controls that arrows move need all but Space.
   const spare = onStage && target.matches(MOVED_BY_ARROWS) === (key === " ");
   const free = idle || spare;
