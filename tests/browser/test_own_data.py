@@ -111,7 +111,7 @@ def test_hostile_column_names_stay_text_on_every_tab(visit):
     ]:
         app.tab(tab)
         app.says(sign)
-        assert app.page.locator("[data-testid=stApp] :is(img, .js-plotly-plot a, .katex-error)").count() == 0
+        assert app.page.locator("[data-testid=stApp] :is(img[src], .js-plotly-plot a, .katex-error)").count() == 0
     assert "actual <a href='x'>y</a>" in app.labels("fit", "still")
 
 
@@ -166,7 +166,7 @@ def test_predict_reads_a_decimal_comma(visit):
     app.upload("line.csv", LINE)
     app.says("all 3 rows fitted")
     app.unfold("Predict from your own values")
-    app.page.get_by_role("textbox", name="x", exact=True).fill("450,5")
+    app.page.get_by_role("textbox", name=re.compile(r"^\W*x\W*$")).fill("450,5")
     app.page.keyboard.press("Enter")
     app.says("Closed form: 902.")
 

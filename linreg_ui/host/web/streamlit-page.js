@@ -61,8 +61,8 @@ function watchUploads(send) {
  */
 export function tendPage(send, rest) {
   const showStage = () => {
-    const open = find("stSidebar")?.getAttribute("aria-expanded") === "true";
-    if (open && innerWidth < NARROW) find("stSidebarCollapseButton", "button")?.click();
+    // Only an open sidebar has this button.
+    if (innerWidth < NARROW) find("stSidebarCollapseButton", "button")?.click();
   };
   replaceAddresses();
   watchUploads(send);
@@ -78,12 +78,12 @@ export function tendPage(send, rest) {
       key === "Escape" && target === document.body && find("stDialog", "[aria-label=Close]")?.click(),
   );
   // The sidebar is drawn after the stage. On a tablet it would leave the stage too little room.
-  const sidebar = new MutationObserver(() => find("stSidebarCollapseButton") && arrived());
+  const sidebar = new MutationObserver(() => find("stSidebar") && arrived());
   const arrived = () => {
     sidebar.disconnect();
     showStage();
   };
-  if (find("stSidebarCollapseButton")) arrived();
+  if (find("stSidebar")) arrived();
   else sidebar.observe(document.body, { childList: true, subtree: true });
   return { showStage };
 }
