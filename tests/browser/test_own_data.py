@@ -46,7 +46,7 @@ def test_questions_and_missing_markers_are_put_to_the_visitor(visit):
     app = visit()
     rows = [f"0{day}/0{day % 3 + 1}/2024,{-999 if day == 4 else day * 2},{day + day % 2}" for day in range(1, 10)]
     app.upload("log.csv", "\n".join(["when,level,y", *rows]))
-    app.page.get_by_role("button", name=re.compile("^Month first")).click()
+    app.page.get_by_role("button", name=re.compile("month first", re.IGNORECASE)).click()
     app.address_has("dates=month_first")
     app.press("It means missing")
     app.says("8 of 9 rows fitted")

@@ -157,7 +157,7 @@ def test_the_map_the_line_and_the_error_are_seen_together_and_no_number_is_cut(v
 
 @pytest.mark.parametrize("query", ["loss=mae", "loss=huber&bowl=1", "lasso=0.5", "loss=mae&origin=1"])
 def test_other_losses_play_and_follow_a_drag_without_the_server(visit, server, query):
-    app = visit(f"step=6&outliers=3&{query}")
+    app = visit(f"step=6&steps=60&outliers=3&{query}")
     app.idle()
     with server.paused():
         app.drag(app.spot(app.rate, 0.5), app.spot(app.rate, 0.3))

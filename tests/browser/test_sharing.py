@@ -122,12 +122,12 @@ def test_the_exported_page_never_shows_a_rate_over_another_rates_path(visit, tmp
 def test_a_column_name_stays_text_in_the_exported_page(visit, tmp_path):
     name = "</script><b>é"
     app = visit()
-    app.upload("odd.csv", SMALL.replace("hours", name))
+    app.upload("odd.csv", SMALL.replace("score", name))
     app.says("all 4 rows fitted")
     app.press("Share")
     (tmp_path / "run.html").write_bytes(app.download("Offline player (HTML)"))
     replay = visit(url=(tmp_path / "run.html").as_uri(), offline=True)
-    expect(replay.page.locator(".lp-lead")).to_contain_text(f"from {name} with")
+    expect(replay.page.locator(".lp-lead")).to_contain_text(f"predicts {name} with")
     assert name in replay.labels("fit", "still")
     assert replay.page.locator("b").count() == 0
 

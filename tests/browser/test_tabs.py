@@ -25,9 +25,9 @@ def test_the_fitted_plane_keeps_its_camera_and_plotly_is_fetched_once(visit):
     graph.scroll_into_view_if_needed()
     first = graph.evaluate(eye)
     app.drag(app.spot(graph), app.spot(graph, 0.6, 0.55))
-    app.page.wait_for_function(
-        "([graph, x]) => graph.layout.scene.camera.eye.x !== x", arg=[graph.element_handle(), first["x"]]
-    )
+    # The camera glides on after the drag, so wait until it rests.
+    resting = f"graph => window.seen === (window.seen = JSON.stringify(({eye})(graph)))"
+    app.page.wait_for_function(resting, arg=graph.element_handle(), polling=500)
     turned = graph.evaluate(eye)
     assert turned != first
     before = graph.evaluate("graph => graph.data[0].z[0]")

@@ -18,8 +18,10 @@ export class PointEditor {
   picked;
   #lastAdded = 0;
   #addedAt = -Infinity;
-  /** @type {Pair} */
-  #addedPixel = [0, 0];
+  /** @type {Pair | undefined} Where the last press was, if it added a point. */
+  #addedPixel;
+  /** The last press came straight after an addition in the same place, as in a double click. */
+  #again = false;
 
   /**
    * @param {Plot} plot
@@ -37,16 +39,12 @@ export class PointEditor {
       if (this.open) plot.canvas.focus({ preventScroll: true });
     });
     part(plot.element, "remove").addEventListener("click", () => this.#remove());
-    plot.canvas.addEventListener("dblclick", () => this.open && !this.#justAdded && this.#remove());
+    plot.canvas.addEventListener("dblclick", () => this.open && !this.#again && this.#remove());
     plot.canvas.addEventListener("keydown", (event) => this.open && this.#key(event) && event.preventDefault());
     plot.canvas.addEventListener("pointermove", (event) => {
       plot.canvas.style.cursor = this.#near(plot.pixelOf(event), 8) ? "grab" : this.open ? "copy" : "";
     });
     onDrag(plot.canvas, (press) => this.#begin(press));
-  }
-
-  get #justAdded() {
-    return performance.now() - this.#addedAt < 600;
   }
 
   get #points() {
@@ -67,15 +65,19 @@ export class PointEditor {
   #begin(press) {
     const touch = press.pointerType === "touch";
     const pixel = this.plot.pixelOf(press);
-    const hit = this.#near(pixel, touch ? 18 : 8);
+    // The new point may not be back from Python yet, or may have moved the axes. It is still the one that is meant.
+    this.#again = Boolean(this.picked && this.#addedPixel && distance(pixel, this.#addedPixel) < 12);
+    this.#addedPixel = undefined;
+    const hit = this.#again ? this.picked : this.#near(pixel, touch ? 18 : 8);
     if (!inside(pixel, this.plot.axes.frame) || (!this.open && (touch || !hit))) return undefined;
-    // The second press of a double click comes before Python has sent the first one's point.
-    if (this.#justAdded && distance(pixel, this.#addedPixel) < 12) return undefined;
     let continues = !hit;
     this.picked = hit;
     this.dragging = true;
     if (hit) this.changed();
-    else this.#add(pixel);
+    else {
+      this.#add(pixel);
+      this.#addedPixel = pixel;
+    }
     /** @type {(event: PointerEvent, released: boolean) => void} */
     return (event, released) => {
       const now = this.plot.pixelOf(event);
@@ -95,7 +97,7 @@ export class PointEditor {
     // Python's count is behind while an earlier addition is still on its way.
     this.#lastAdded =
       performance.now() - this.#addedAt < 5000 ? Math.min(moment.newRow, this.#lastAdded - 1) : moment.newRow;
-    [this.#addedAt, this.#addedPixel] = [performance.now(), pixel];
+    this.#addedAt = performance.now();
     this.picked = { row: this.#lastAdded, point: [0, 0] };
     this.#put(this.plot.axes.toPoint(pixel), false);
   }
