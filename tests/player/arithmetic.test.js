@@ -29,3 +29,14 @@ test("no sum is shown across a gap, or past the end", () => {
   assert.equal(nextStep(scene, run, { index: 1, known: true }, 2), "");
   assert.equal(nextStep(scene, run, { index: 2, known: true }, 2), "That was the last step.");
 });
+
+test("a scaled parameter that is only rounding reads as 0", () => {
+  const rounded = {
+    ...run,
+    path: [
+      [3, 8e-16],
+      [4, 1e-15],
+    ],
+  };
+  assert.match(nextStep({ ...scene, scaled: true }, rounded, first, 1), /new slope = 0 − 0.01 × 0 = 0$/);
+});

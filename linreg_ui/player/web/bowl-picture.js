@@ -43,7 +43,7 @@ function camera({ ranges, panel, size, scale }, centre, rim, marks, turn) {
   const corners = [seen(centre, 0), ...marks.map((mark) => seen(...mark))];
   const [across, down] = [0, 1].map((axis) => {
     const [low, high] = [Math.min, Math.max].map((pick) => pick(...corners.map((corner) => corner[axis])));
-    const [from, to] = axis ? [24 * scale, size[1] - 64 * scale] : [56 * scale, size[0] - 20 * scale];
+    const [from, to] = axis ? [32 * scale, size[1] - 64 * scale] : [56 * scale, size[0] - 20 * scale];
     return (/** @type {number} */ value) => from + ((value - low) / (high - low || 1)) * (to - from);
   });
   return (place, height) => {

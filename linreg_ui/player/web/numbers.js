@@ -18,6 +18,15 @@ export function format(value, digits = 4) {
 }
 
 /**
+ * Scaled parameters are of like size, so one that is tiny beside the others is only rounding, and is written as 0.
+ * @type {(values: ArrayLike<number>) => number[]}
+ */
+export function withoutRounding(values) {
+  const least = 1e-14 * Math.max(...Array.from(values, Math.abs));
+  return Array.from(values, (value) => (Math.abs(value) < least ? 0 : value));
+}
+
+/**
  * Round values from `low` to `high`, at most about `most` of them, each with its label.
  * @type {(low: number, high: number, most: number) => [number, string][]}
  */

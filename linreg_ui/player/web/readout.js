@@ -4,7 +4,7 @@
  */
 import { mark, part, write, writeDefined } from "./dom.js";
 import { onMap } from "./map-picture.js";
-import { format } from "./numbers.js";
+import { format, withoutRounding } from "./numbers.js";
 import { evaluate, times } from "./runs.js";
 
 export const READOUT_MARKUP = `
@@ -69,7 +69,7 @@ export class Readout {
     const texts = [...values.slice(0, this.#columns), mse].map((value) => format(value));
     const loss = scene.lowest + (arrived ? 0 : excess);
     if (scene.lossName !== "MSE") texts.push(format(loss <= scene.zeroBelow.error ? 0 : loss));
-    const place = onMap(parts, arrived ? scene.optimum : theta).slice(0, theta.length);
+    const place = withoutRounding(onMap(parts, arrived ? scene.optimum : theta).slice(0, theta.length));
     if (this.#onMap) texts.push(`(${place.map((value) => format(value, 3)).join(", ")})`);
     for (const [index, cell] of this.#cells(row, texts.length).entries()) write(cell, instead ?? texts[index]);
   }
