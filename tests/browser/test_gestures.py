@@ -100,6 +100,13 @@ def test_a_scrolling_swipe_over_the_slider_scrolls(visit):
     assert app.get("lr") == "0.05"
 
 
+def test_a_finger_scrolls_a_phone_down_to_the_verdict(visit):
+    app = visit(phone=True)
+    expect(app.verdict).not_to_be_in_viewport()
+    app.swipe((200, 600), (200, 100))
+    expect(app.verdict).to_be_in_viewport()
+
+
 def test_a_sideways_swipe_moves_the_slider(visit):
     app = visit("lr=0.05", phone=True)
     app.rate.scroll_into_view_if_needed()

@@ -43,7 +43,7 @@ def test_a_bad_file_is_explained_and_the_previous_data_stays(visit, content, cau
 
 
 def test_questions_and_missing_markers_are_put_to_the_visitor(visit):
-    app = visit()
+    app = visit("data=file&file=log.csv&y=y&x=when&x=level")
     rows = [f"0{day}/0{day % 3 + 1}/2024,{-999 if day == 4 else day * 2},{day + day % 2}" for day in range(1, 10)]
     app.upload("log.csv", "\n".join(["when,level,y", *rows]))
     app.page.get_by_role("button", name=re.compile("month first", re.IGNORECASE)).click()
@@ -86,6 +86,9 @@ def test_categories_predictions_and_an_emptied_picker(visit):
     app.press("total_bill and day")
     app.page.get_by_role("button", name="Clear all").click()
     app.says("no features")
+    app.page.keyboard.press("Escape")
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
+    app.press("no features")
     app.choose("Features (x)", "size")
     app.address_has("x=size")
 

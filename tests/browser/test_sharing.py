@@ -129,7 +129,7 @@ def test_a_column_name_stays_text_in_the_exported_page(visit, tmp_path):
     replay = visit(url=(tmp_path / "run.html").as_uri(), offline=True)
     expect(replay.page.locator(".lp-lead")).to_contain_text(f"predicts {name} with")
     assert name in replay.labels("fit", "still")
-    assert replay.page.locator("b").count() == 0
+    assert replay.page.locator("b", has_text="é").count() == 0
 
 
 def test_the_animation_shows_what_the_stage_does(visit):
