@@ -144,8 +144,12 @@ export class Axes {
       shapes.push({ text, x: left - 4 * scale, y, align: 1, ...TICK });
       if (this.layouts[1].showgrid !== false) shapes.push({ d: `M${left} ${y}H${right}`, stroke: "grid" });
     }
-    const [across, up] = this.layouts.map((layout) => plain(layout.title.text));
     const title = { ...TICK, size: 13, align: 0.5 };
+    const [across, up] = [right - left, bottom - top].map((room, axis) => {
+      const text = plain(this.layouts[axis].title.text);
+      // A title can be squeezed a little. Past that, it loses the explanation after its colon.
+      return textWidth({ text, ...title }, this.theme) > 1.3 * room ? text.split(": ")[0] : text;
+    });
     shapes.push(
       { text: across, x: (left + right) / 2, y: height - 9 * scale, most: right - left + 20, ...title },
       { text: up, x: 9 * scale, y: (top + bottom) / 2, upright: true, most: bottom - top + 10, ...title },
