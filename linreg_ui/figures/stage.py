@@ -103,6 +103,8 @@ def loss_box(experiment: Experiment) -> tuple[tuple[float, float], float]:
         last = min(max(int(high.argmax()), 3), len(high) - 1) if high.any() else len(high) - 1
         ticks = max(trace.steps[last] * paces[0], 1)
         top = max(top, objective.minimum + float(trace.excess[: last + 1].max()))
+    else:  # a run may swing far above its start before it settles
+        top = max(top, objective.minimum + min(float(trace.excess.max()), 20 * ordinary_loss(objective, first)))
     if experiment.settings.excess:
         floor = objective.tolerance / 3
         return (10.0 ** math.floor(math.log10(floor)), 10.0 ** math.ceil(math.log10(10 * max(top, 1e4 * floor)))), ticks

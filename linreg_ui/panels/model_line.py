@@ -32,7 +32,9 @@ def model_line(visit: Visit) -> None:
         for place, (word, label, contents) in enumerate(parts):
             if word:
                 st.html(paragraph(word, "text"), width="content")
-            part = st.popover(literal(label), key=f"model-{place}", on_change="rerun")
+            key = f"model-{place}"
+            st.session_state[key] = st.session_state.get(key, False)  # or a pick that changes the label would close it
+            part = st.popover(literal(label), key=key, on_change="rerun")
             if part.open:
                 with part:
                     contents(visit)

@@ -136,7 +136,8 @@ def _map(data: ModelData, view: MapView, stretch: bool) -> Json:
         "levels": view.levels,
         "ringLabels": [number(level) * is_round for level, is_round in zip(view.levels, exact, strict=True)],
         "guides": view.guides,
-        "truth": data.truth and objective.scaling.from_original(data.truth),
+        # A penalty brings a second star and its own curves, which would crowd the true line's mark.
+        "truth": objective.scaling.from_original(data.truth) if data.truth and not view.guides else None,
         "downhill": downhill if objective.loss.is_quadratic else None,
         "summary": f"{MAP}, over {view.titles[0]} and {view.titles[1]}. It is lowest at ({number(x)}, {number(y)}). "
         "Arrow keys point at it.",

@@ -62,7 +62,9 @@ def _doubts(settings: Settings, dataset: Dataset, data: ModelData | None) -> Ite
         if used & set(suspect.columns) and len(settings.missing) < 20:
             value, where = exactly(suspect.value), listed(shortened(suspect.columns))
             text = f"{value} appears {count(suspect.count, 'time')} in {where}. Does it mean “missing”?"
-            yield text, {"It is a real value": {}, "It means missing": {"missing": (*settings.missing, suspect.value)}}
+            same_model = {"y": data.y, "x": data.x} if data else {}  # or new gaps could change what is suggested
+            missing = {"missing": (*settings.missing, suspect.value), **same_model}
+            yield text, {"It is a real value": {}, "It means missing": missing}
 
     doubts = [doubt for name, doubt in table.doubts.items() if name in used or dataset.columns[name].kind == "category"]
     if doubts and data:

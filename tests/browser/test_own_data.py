@@ -86,10 +86,8 @@ def test_categories_predictions_and_an_emptied_picker(visit):
     app.press("total_bill and day")
     app.page.get_by_role("button", name="Clear all").click()
     app.says("no features")
-    app.page.keyboard.press("Escape")
-    expect(app.page.get_by_role("dialog")).to_have_count(0)
-    app.press("no features")
-    app.choose("Features (x)", "size")
+    app.idle()
+    app.choose("Features (x)", "size")  # the picker is still open
     app.address_has("x=size")
 
 

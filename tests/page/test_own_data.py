@@ -148,3 +148,15 @@ def test_numbers_have_one_format_and_an_interval_has_two_ends():
         "0.0005", "5×10⁻⁵", "1.063", "12,346", "0", "10", "1×10⁷",
     ]  # fmt: skip
     assert apart(999.98, 1000.03, 4) == ("999.98", "1,000")
+
+
+def test_saying_that_a_code_means_missing_keeps_the_model():
+    rng = np.random.default_rng(3)
+    X = rng.normal(50, 10, (40, 3)).round(1)
+    y = (X @ [1, 2, 3] + rng.normal(size=40)).round(1)
+    X[:25, 1] = -999
+    visit = visit_of("", table(X, y))
+    before = visit.shown.data.x
+    (question,) = [question for question in visit.screen.questions if "missing" in question.text]
+    data = change(visit, **question.answers["It means missing"]).shown.data
+    assert (data.x, len(data.design.rows)) == (before, 15)

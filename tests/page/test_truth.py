@@ -12,6 +12,7 @@ from linreg_core.analysis.rates import zones
 from linreg_core.optimizers import OPTIMIZERS
 from linreg_ui import Playground
 from linreg_ui.figures.solvers import recommendation
+from linreg_ui.figures.stage import loss_box
 from linreg_ui.lab import comparisons, rates, results
 from linreg_ui.lab.experiment import run_experiment
 from linreg_ui.player.payload import Staging, lasting_parts, moment
@@ -216,3 +217,10 @@ def test_the_loss_being_descended_is_sent_under_its_own_name():
     scene, y = lasting_parts(experiment)["scene"], experiment.objective.y
     assert scene["lossName"] == "½(MSE + penalty)"
     assert scene["lowest"] + experiment.trace.excess[0] == pytest.approx(np.mean(y**2) / 2)
+
+
+def test_the_loss_plot_holds_the_opening_swings_of_a_run_that_converges():
+    experiment = experiment_of("optimizer=momentum&lr=0.55")
+    losses = experiment.objective.minimum + experiment.trace.excess
+    assert losses.max() > 4 * losses[0]
+    assert loss_box(experiment)[0][1] >= losses.max()

@@ -82,8 +82,9 @@ export function attachControls(player, guest, signal) {
 
   /** @param {Event} event */
   const closeMenus = (event) => {
-    for (const menu of document.querySelectorAll(".lp-menu[open]"))
-      if (event.type === "keydown" || !menu.contains(/** @type {Node} */ (event.target))) menu.removeAttribute("open");
+    const page = /** @type {Document | ShadowRoot} */ (root.getRootNode());
+    for (const menu of page.querySelectorAll(".lp-menu[open]"))
+      if (event.type === "keydown" || !event.composedPath().includes(menu)) menu.removeAttribute("open");
   };
   addEventListener("click", closeMenus, { signal, capture: true });
   addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(event), { signal, capture: true });

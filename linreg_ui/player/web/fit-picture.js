@@ -26,6 +26,10 @@ export function fitPicture(axes, now) {
 
   if (fit.grid && fit.gridRows) {
     const { grid, gridRows } = fit;
+    /** @type {(theta: Vector) => number} */
+    const height = (theta) => times(gridRows, theta)[Math.floor(grid.length / 5)];
+    // Where two answers are drawn, each label goes on the side away from the other line.
+    const upper = scene.leastSquares && height(scene.leastSquares) > height(scene.optimum) ? -1 : 1;
     /** @type {(theta: Vector, colour: string, name: string, share: number, width: number, dash?: number[]) => Shape[]} */
     const curve = (theta, colour, name, share, width, dash) => {
       const points = times(gridRows, theta).map((value, index) => axes.toPixel(grid[index], value));
@@ -33,7 +37,7 @@ export function fitPicture(axes, now) {
         crossing(points, frame.left + along * (frame.right - frame.left)),
       );
       const { x, y, slope } = spots.find((spot) => inside([spot.x, spot.y], frame)) ?? spots[0];
-      const side = colour === "closed" ? -1 : 1;
+      const side = theta === scene.optimum ? -upper : theta === scene.leastSquares ? upper : 1;
       const away = y < frame.top ? " ↑" : y > frame.bottom ? " ↓" : "";
       return [
         { d: polyline(points, frame), stroke: colour, width, dash },

@@ -123,16 +123,25 @@ function answer({ frame, scale }, { parts: { map, scene } }, pixel) {
   const side = truth && truth[1] < best[1] ? 1 : -1; // the two labels go on opposite sides
   /** @type {Shape[]} */
   const shapes = [];
-  if (scene.leastSquares) {
-    const [x, y] = pixel(scene.leastSquares);
+  // With a second star, the optimum's label points away from it.
+  const other = scene.leastSquares && pixel(scene.leastSquares);
+  const away = other && other[0] > best[0] ? -1 : 1;
+  if (other) {
+    const [x, y] = other;
     shapes.push(
       { d: star([x, y], 9 * scale, 5), fill: "paper", stroke: "closed", width: 1.5 },
-      { text: "least squares", x: x - 9 * scale, y: y - 16 * side * scale, fill: "closed", align: 1, weight: 400 },
+      { text: "least squares", x, y: y + (y > best[1] ? 19 : -19) * scale, fill: "closed", align: 0.5, weight: 400 },
     );
   }
   shapes.push(
     { d: star(best, 10 * scale, 5), fill: "closed", stroke: "paper" },
-    { text: scene.bestName, x: best[0] + 9 * scale, y: best[1] + 16 * side * scale, fill: "closed" },
+    {
+      text: scene.bestName,
+      x: best[0] + 9 * away * scale,
+      y: best[1] + 16 * side * scale,
+      fill: "closed",
+      align: (1 - away) / 2,
+    },
   );
   if (truth && inside(truth, frame)) {
     shapes.push(
