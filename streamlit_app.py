@@ -17,22 +17,22 @@ from linreg_ui.panels.tabs import open_tab
 @st.fragment(run_every=86_400)
 def playground() -> None:
     """A gesture on the stage reruns only this, unless it changes what the sidebar shows."""
-    now = session.current()
-    if now.sidebar not in (None, sidebar_shows(now)):
-        st.rerun()
-    notices(now)
-    lesson_card(now.visit)
-    model_line(now.visit)
-    with st.container(key="stage"):
-        stage(now)
-        open_tab(now.visit)
-    session.keep_address(now)
+    with session.running() as now:
+        if now.sidebar not in (None, sidebar_shows(now)):
+            st.rerun()
+        notices(now)
+        lesson_card(now.visit)
+        model_line(now.visit)
+        with st.container(key="stage"):
+            stage(now)
+            open_tab(now.visit)
+        session.keep_address(now)
 
 
 name_the_page()
 session.set_up()
-now = session.current()
-now.sidebar = None
-header(now)
-playground()
-sidebar(now)
+with session.running() as now:
+    now.sidebar = None
+    header(now)
+    playground()
+    sidebar(now)

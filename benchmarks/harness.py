@@ -79,6 +79,16 @@ class Server:
     def megabytes(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 1e6
 
+    @property
+    def peak_megabytes(self) -> float:
+        """Linux keeps the exact peak. Elsewhere this is only the present figure."""
+        status = Path(f"/proc/{self.process.pid}/status")
+        return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6 if status.exists() else self.megabytes
+
+    @property
+    def processor_seconds(self) -> float:
+        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         psutil.Process(self.process.pid).suspend()

@@ -1,5 +1,8 @@
 """Where the data comes from: a generator, a stored example, a public data set or the visitor's file."""
 
+import io
+import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -73,7 +76,12 @@ def load(settings: Settings, upload: Upload | None) -> Dataset:
         return _read(settings, upload)
     if settings.data not in GENERATED:
         return _stored(settings.data)
-    s = settings
+    cells = settings.rows * (1 + (settings.features if settings.data == "many" else 1))
+    with working("Drawing the sample…", 20 * cells, 32 * cells):
+        return _generated(settings)
+
+
+def _generated(s: Settings) -> Dataset:
     if s.data == "line":
         sample = generate_line(
             s.rows, slope=s.slope, intercept=s.intercept, noise=s.noise, centre=s.centre, spread=s.spread,
@@ -122,11 +130,23 @@ def _read(settings: Settings, upload: Upload | None) -> Dataset:
 
     options: dict[str, Any] = {option: getattr(settings, name) for option, name in READ_OPTIONS.items()}
     try:
-        with working("Reading the file…", 10 * len(upload.data)):
+        with working("Reading the file…", 10 * len(upload.data), memory_to_read(upload.data)):
             table = read_table(upload.data, upload.name, ReadOptions(**options))
             return Dataset(_columns_of(table.frame), table=replace(table, frame=type(table.frame)()))
     finally:
         pyarrow.default_memory_pool().release_unused()  # or the reader's scratch, four times the file, stays
+
+
+def memory_to_read(data: bytes) -> int:
+    """About the most bytes that the reader holds at once, from measurements of it."""
+    if data.startswith(b"PK"):
+        with suppress(zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(io.BytesIO(data)) as book:
+            unpacked = sum(member.file_size for member in book.infolist())
+            return 6 * unpacked if unpacked <= 200 * 2**20 else 0  # the reader refuses a larger one unread
+    if data.startswith(b"\xd0\xcf"):  # an old Excel file
+        return 15 * len(data)
+    separators = max(map(data.count, (b",", b";", b"\t", b"|"))) or data.count(b" ")
+    return 2 * len(data) + 20 * separators + 50 * data.count(b"\n")
 
 
 def _columns_of(frame: "pd.DataFrame") -> dict[str, Column]:

@@ -2,11 +2,15 @@
 
 import streamlit as st
 
-from linreg_ui.host.session import Session, take_upload
+from linreg_ui.host.session import Session
+from linreg_ui.host.uploads import take_upload
+from linreg_ui.lab.cache import CACHE
+from linreg_ui.lab.jobs import FULL
+from linreg_ui.lab.memory import NoRoomError
 from linreg_ui.lab.sources import CREDITS
 from linreg_ui.panels.controls import field_of
 from linreg_ui.panels.markup import paragraph, show
-from linreg_ui.state.events import RemoveFile
+from linreg_ui.state.events import RemoveFile, Tell
 from linreg_ui.state.upload import PASTED
 from linreg_ui.text.names import short
 from linreg_ui.visit import Visit
@@ -16,6 +20,8 @@ def own_data(session: Session) -> None:
     visit = session.visit
     _uploader(session)
     show(paragraph(CREDITS.get(visit.requested.data, "")))
+    if visit.screen.trouble == FULL:
+        st.button("Try again", type="primary", width="stretch", on_click=CACHE.forget_refusals)
     if visit.requested.data != "file":
         return
     upload, dataset = visit.state.file_of(visit.requested), visit.screen.dataset
@@ -33,9 +39,13 @@ def _uploader(session: Session) -> None:
     key = f"uploader-{session.uploads}"
 
     def changed() -> None:
-        if file := take_upload(key):
+        try:
+            if not (file := take_upload(key)):
+                return
             session.visit.take_file(*file)
-            session.uploads += 1
+        except NoRoomError as error:
+            session.visit.dispatch(Tell((str(error),)))
+        session.uploads, session.upload_was_blocked = session.uploads + 1, False
 
     advice = (
         "CSV, TSV, text, Excel or OpenDocument up to 50 MB, or a saved scenario. Nobody else sees it, and the server "
