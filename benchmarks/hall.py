@@ -53,16 +53,16 @@ class Hall:
             self.seconds["arrival"].append(took)
             yield visitor
 
-    async def change_rates(self, visitor: Visitor, until: float) -> None:
-        due = time.monotonic()
-        while (due := due + PAUSE_SECONDS) < until:
-            await asyncio.sleep(due - time.monotonic())
+    async def change_rates(self, visitor: Visitor, changes: int) -> None:
+        began = time.monotonic()
+        for change in range(changes):
+            await asyncio.sleep(began + change * PAUSE_SECONDS - time.monotonic())
             self.seconds["rate change"].append(await visitor.set_rate(round(random.uniform(0.005, 0.4), 5)))
 
-    async def student(self, within: float, stay: float) -> None:
-        until = time.monotonic() + stay
+    async def student(self, within: float, changes: int) -> None:
         async with self.seat(within) as visitor:
-            await self.change_rates(visitor, until)
+            await asyncio.sleep(PAUSE_SECONDS * bool(changes))
+            await self.change_rates(visitor, changes)
 
     async def together(self, *visits: Awaitable[None]) -> None:
         self.errors += filter(None, await asyncio.gather(*visits, return_exceptions=True))

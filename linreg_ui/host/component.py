@@ -1,11 +1,13 @@
 """The Streamlit component that carries the stage, and every other plot."""
 
 import re
+import secrets
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import streamlit as st
 import streamlit.components.v1 as components
 
@@ -14,6 +16,8 @@ from linreg_ui.host.assets import served_folder
 from linreg_ui.player.assets import sources
 from linreg_ui.player.gestures import spelled
 from linreg_ui.player.wire import encode
+
+PIECE_BYTES = 2**21
 
 
 @cache
@@ -41,3 +45,12 @@ class Component:
     def chart(self, key: str, chart: Json) -> None:
         picks = [(x, spelled(values)) for x, values in chart.get("picks", ())]
         self.show(f"chart-{key}", {"chart": chart | {"picks": picks}, "palette": PALETTE})
+
+    def download(self, name: str, content: bytes) -> None:
+        """In pieces, because Streamlit copies each message several times on its way out."""
+        whole, starts = np.frombuffer(content, np.uint8), range(0, len(content), PIECE_BYTES)
+        file = {"name": name, "id": secrets.token_hex(4), "pieces": len(starts)}
+        with st.container(gap=None):
+            for place, start in enumerate(starts):
+                piece = {"place": place, "content": whole[start : start + PIECE_BYTES]}
+                self.show(f"download-{place}", {"download": file | piece})

@@ -1,18 +1,17 @@
 """The Share dialog: a link, a QR code, an embed snippet, and files that are built on click."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
 
-import numpy as np
 import segno
 import streamlit as st
 
 from linreg_ui.exports import code, spreadsheets
-from linreg_ui.host.session import Session
-from linreg_ui.lab.cache import working
+from linreg_ui.host.session import Session, running
 from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.jobs import working
+from linreg_ui.lab.memory import NoRoomError
 from linreg_ui.panels.markup import copyable, notice, paragraph, show
 from linreg_ui.state import links, scenario
 from linreg_ui.text.names import TITLE
@@ -27,6 +26,12 @@ def qr_code(link: str) -> str:
 
 @st.dialog("Share", width="large")
 def share_dialog(session: Session) -> None:
+    with running():
+        _links(session)
+        _downloads(session)
+
+
+def _links(session: Session) -> None:
     experiment, address = session.visit.shown, session.here
     settings, upload = experiment.settings, experiment.upload
     projected = replace(settings, projector=True)
@@ -66,12 +71,11 @@ def share_dialog(session: Session) -> None:
             if image
             else paragraph("This link is too long for a QR code.")
         )
-    _downloads(session)
 
 
 def _downloads(session: Session) -> None:
     """A file travels over the page's own connection, so it never has an address that someone else could open."""
-    experiment, inline = session.visit.shown, code.fits_inline(session.visit.shown)
+    inline = code.fits_inline(session.visit.shown)
     groups: dict[str, list[tuple[str, str, Callable[[Experiment], bytes]]]] = {
         "Show it": [
             ("Scenario file", f"scenario{scenario.SUFFIX}", lambda shown: scenario.save(shown.settings, shown.upload))
@@ -97,8 +101,28 @@ def _downloads(session: Session) -> None:
         )
     )
     if asked:
-        with working("Preparing the file…", 100 * experiment.data.design.X.size):
-            content = np.frombuffer(asked[1](experiment), np.uint8)
-        session.component.show(
-            "download", {"download": {"name": asked[0], "content": content, "id": secrets.token_hex(4)}}
-        )
+        _send(session, *asked)
+
+
+def _send(session: Session, name: str, build: Callable[[Experiment], bytes]) -> None:
+    experiment = session.visit.shown
+    cells = _cells(name, experiment)
+    try:
+        with working("Preparing the file…", 50 * cells, 24 * cells):
+            content = build(experiment)
+        with working("Sending the file…", 0, 2 * len(content)):
+            session.component.download(name, content)
+    except NoRoomError as error:
+        show(notice(str(error)))
+
+
+def _cells(name: str, experiment: Experiment) -> int:
+    """About how many numbers a file holds, so that a small one need not queue because the data is large."""
+    rows, width = experiment.data.design.X.shape
+    by_kind = {
+        "coefficients": 0,
+        "scenario": len(experiment.upload.data) // 20 if experiment.upload else 0,
+        "predictions": 10 * rows,
+        "path": (width + 8) * sum(trace.spec.steps for trace in experiment.traces),
+    }
+    return by_kind.get(name.partition(".")[0], rows * (width + 3))
