@@ -69,7 +69,7 @@ class Hall:
 
     def show(self, action: str, percentile: int, most: float | None = None) -> None:
         """`most` is the target, in milliseconds."""
-        times = self.seconds[action] or [np.inf]
+        times = self.seconds[action] or [np.nan]
         name = "median" if percentile == 50 else "slowest" if percentile == 100 else f"{percentile}th percentile"
         figure(f"  {action}, {name} of {len(times):,}", 1e3 * float(np.percentile(times, percentile)), "ms", most)
 

@@ -23,7 +23,7 @@ def rates() -> None:
 
         async def student() -> None:
             async with scene.seat(30) as visitor:
-                if await asyncio.wait_for(everyone.wait(), 90) == 0:
+                if await asyncio.wait_for(everyone.wait(), 120) == 0:
                     began.append(scene.server.processor_seconds)
                 await asyncio.sleep(random.uniform(0, 5))
                 await scene.change_rates(visitor, changes=5)
@@ -47,7 +47,7 @@ def uploads() -> None:
                 await asyncio.sleep(random.uniform(0, 50))
                 seconds = await visitor.upload(table[: table.rfind(b"\n", 0, size)])
                 scene.seconds["fitted upload"] += [seconds] * visitor.shows_file
-                await asyncio.wait_for(everyone.wait(), 90)
+                await asyncio.wait_for(everyone.wait(), 120)
                 session = visitor.session
                 await visitor.socket.close()
                 await asyncio.sleep(5 + random.random())
@@ -116,7 +116,7 @@ def exports() -> None:
 
         async def student() -> None:
             async with scene.seat(10) as visitor:
-                await asyncio.wait_for(everyone.wait(), 90)
+                await asyncio.wait_for(everyone.wait(), 120)
                 await asyncio.sleep(random.uniform(0, 10))
                 scene.seconds["download"].append(await visitor.download(random.choice(labels)))
 

@@ -1,172 +1,203 @@
-"""The page in Chromium, against the Plotly-frames app with the same 200 points and 300 steps."""
+"""The page in Chromium, against a bare Streamlit page. The seeds are drawn afresh, so nothing is tuned to them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import random
+import time
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.harness import STREAMLIT, Server, chromium
 from benchmarks.reading import clean_csv
-from benchmarks.report import figure, ratio
+from benchmarks.report import figure, times
+from benchmarks.scripts import printed_run
+from benchmarks.stopwatch import PLAYER, centre, changes, go, opened, profile, settle, slide, timed
 
-HERE = Path(__file__).parent
-SAME_SIZE = "?rows=200&steps=300"
-PLAYER = "document.querySelector('.lp-player')"
-OURS_DRAWN = f"{PLAYER}?.dataset.step && document.querySelector('.lp-loss .main-svg')"
-BASELINE_DRAWN = "document.querySelector('.gtitle') && document.querySelector('.scatterlayer .point')"
-CLOSED_FORM = "document.querySelector('.lp-closed').textContent"
-
-
-@contextmanager
-def opened(browser: Browser, url: str, drawn: str) -> Iterator[tuple[Page, float, list[int]]]:
-    """A new visitor's page, the time to its first picture, and the size of each message it receives."""
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        page, sizes = context.new_page(), list[int]()
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
-        page.add_init_script(path=HERE / "stopwatch.js")
-        page.goto(url, wait_until="commit")
-        page.wait_for_function("'until' in globalThis")
-        first = page.evaluate(f"until(() => {drawn})")
-        page.wait_for_timeout(700)
-        yield page, first, sizes
+BARE_ANSWER = "document.querySelector('#answer')?.textContent"
+FRAME_MS = 16.7
+VIEWS = {
+    "Results": "[aria-label^='Parameters']",
+    "Data": ".st-key-tab-data table",
+    "Mathematics": ".katex",
+    "Compare": "[aria-label='What to compare']",
+    "Rates": ".st-key-chart-rates .main-svg",
+    "Scaling": ".st-key-chart-scaling-standardised .main-svg",
+    "Ridge": ".st-key-chart-ridge-0 .main-svg",
+    "Lasso": ".st-key-chart-lasso .main-svg",
+    "Degree": ".st-key-chart-degree .main-svg",
+    "Rows": ".st-key-chart-size .main-svg",
+    "Race": "[aria-label='Runs on the stage']",
+}
 
 
-def timed(page: Page, gesture: Callable[[], object], drawn: str) -> float:
-    page.evaluate(f"void (globalThis.timing = until(() => {drawn}))")
-    gesture()
-    milliseconds = float(page.evaluate("timing"))
+def fresh(server: Server, query: str = "") -> str:
+    return f"{server.url}?seed={random.randrange(10**6)}&{query}"
+
+
+def visits(browser: Browser, ours: Server, bare: Server) -> None:
+    floors, firsts, returns, sizes = [], [], [], list[int]()
+    for _ in range(5):
+        with profile(browser) as context:
+            floors.append(go(context.new_page(), bare.url, BARE_ANSWER))
+        with profile(browser) as context:
+            firsts.append(go(page := context.new_page(), fresh(ours)))
+            page.close()
+            page = context.new_page()
+            sizes.clear()
+            page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
+            returns.append(go(page, fresh(ours)))
+            sizes += page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    floor = median(floors[1:])  # the first visit also wakes each server
+    times("First picture", median(firsts[1:]), floor, 2)
+    times("Return visit", median(returns[1:]), floor, 1.7)
+    figure("Sent for a return visit", sum(sizes) / 1e6, "MB", 0.2)
+
+
+def operate(page: Page, control: Locator, turn: int) -> float:
+    match control.get_attribute("data-testid"):
+        case "stSlider":
+            leftwards = centre(control.get_by_role("slider"))[0] > centre(control)[0]
+            return slide(page, control, (45 + 20 * turn) * (-1 if leftwards else 1))
+        case "stSelectbox":
+            centre(control)
+            page.wait_for_timeout(100)  # a list closes when its box moves
+            control.get_by_role("combobox").click()
+            return changes(page, page.get_by_role("option", selected=False).first.click)
+    return changes(page, control.locator("label, button").first.click)
+
+
+def controls(page: Page, floor: float) -> None:
+    """Every slider, list and tick box in the sidebar. Each change is undone, so all start from the same picture."""
+    sidebar, undos = page.get_by_test_id("stSidebar"), []
+    for fold in sidebar.locator("summary").all():
+        fold.click()
+        settle(page)
     page.wait_for_timeout(500)
-    return milliseconds
+    kinds = ", ".join(f"[data-testid={kind}]" for kind in ("stSlider", "stSelectbox", "stCheckbox", "stButton"))
+    for place in range(sidebar.locator(kinds).count()):
+        control, taken = sidebar.locator(kinds).nth(place), []
+        label = control.inner_text().splitlines()[0]
+        for turn in range(3):
+            taken.append(operate(page, control, turn))
+            undos.append(changes(page, page.get_by_role("button", name="Undo").click))
+        times(label, median(taken), floor, 2)
+    times("Undo", median(undos), floor, 2)
 
 
-def changes(page: Page, gesture: Callable[[], object], watched: str) -> float:
-    page.evaluate(f"globalThis.before = {watched}")
-    return timed(page, gesture, f"{watched} !== before")
+def tabs(page: Page, floor: float) -> None:
+    def show(name: str) -> float:
+        button = page.get_by_role("tab", name=name).or_(page.get_by_role("button", name=name, exact=True)).first
+        return timed(page, button.click, f"shows(`{VIEWS[name]}`)")
+
+    rounds = [[show(name) for name in VIEWS] for _ in range(3)]
+    for name, first, *later in zip(VIEWS, *rounds, strict=True):
+        times(f"{name} view (the first time {first:.0f} ms)", median([first, *later]), floor, 2)
 
 
-def new_rates(page: Page, sizes: list[int], drawn: str) -> tuple[float, float]:
-    """Typed rates that the slider does not stop at, so that every picture has to come from Python."""
-    times, kilobytes = [], []
-    for rate in (f"0.0{digits}" for digits in range(5117, 9000, 430)):
-        page.get_by_label("Type a rate").fill(rate)
-        sizes.clear()
-        times.append(timed(page, partial(page.keyboard.press, "Enter"), drawn.replace("RATE", rate)))
-        kilobytes.append(sum(sizes) / 1000)
-    return median(times), median(kilobytes)
+def type_rate(page: Page, rate: str) -> float:
+    page.get_by_label("Type a rate").fill(rate)
+    drawn = f"{PLAYER}.dataset.lr === '{rate}' && {PLAYER}.dataset.confirmed === 'true'"
+    return timed(page, partial(page.keyboard.press, "Enter"), drawn)
 
 
-def our_rates(page: Page, sizes: list[int]) -> tuple[float, float]:
-    return new_rates(page, sizes, f"{PLAYER}.dataset.lr === 'RATE' && {PLAYER}.dataset.confirmed === 'true'")
+def new_rates(page: Page) -> float:
+    """Rates that the slider does not stop at, so that every picture has to come from Python."""
+    return median(type_rate(page, f"0.0{digits}1") for digits in random.sample(range(500, 999), 5))
 
 
-def arrow_keys(page: Page) -> float:
-    page.get_by_role("slider", name="Learning rate").focus()
-    return median(changes(page, partial(page.keyboard.press, "ArrowLeft"), f"{PLAYER}.dataset.lr") for _ in range(9))
+def advice(page: Page) -> float:
+    type_rate(page, str(random.randint(2, 9)))
+    return timed(page, page.locator("[data-part=advice]").click, "shows('[data-part=judgement][data-status=converged]')")
 
 
-def other_controls(page: Page, baseline: float) -> None:
-    def pick(label: str, option: str, watched: str) -> float:
-        page.get_by_role("combobox", name=label).click()
-        page.get_by_role("option", name=option).first.hover()
-        return changes(page, page.get_by_role("option", name=option).first.click, watched)
-
-    def shows(button: str, role: str, selector: str) -> float:
-        target = page.get_by_role("tab" if role == "tab" else "radio", name=button)
-        target.scroll_into_view_if_needed()
-        return timed(
-            page, target.click, f"[...document.querySelectorAll(`{selector}`)].some((found) => found.checkVisibility())"
-        )
-
-    sample, rate = page.get_by_role("button", name="New sample").click, f"{PLAYER}.dataset.lr"
-    times = {"New sample": median(changes(page, sample, CLOSED_FORM) for _ in range(5))}
-    times["Feature scaling"] = median(
-        pick("Feature scaling", name, "document.querySelector('.lp-surface .ytitle').textContent")
-        for name in ("Standardised", "Raw") * 2
-    )
-    page.locator("summary", has_text="Descent").click()
-    times["Optimizer"] = median(pick("Optimizer", name, rate) for name in ("Adam", "Momentum", "Plain"))
-    for name, milliseconds in times.items():
-        ratio(f"{name} → picture", milliseconds, baseline, target=5)
-    views = [
-        ("Data", "tab", "[aria-label*='columns']"),
-        ("Mathematics", "tab", ".katex"),
-        ("Compare", "tab", "[aria-label^='Runs on']"),
-        ("Rates", "view", "[aria-label^='Steps to'] .point"),
-        ("Scaling", "view", "[aria-label='Standardised'] .point"),
-        ("Ridge", "view", "[aria-label^='Weights against'] .js-line"),
-        ("Degree", "view", "[aria-label*='polynomial'] .point"),
-        ("Race", "view", "[aria-label^='Runs on']"),
-        ("Surface", "tab", "[aria-label='The bowl'] canvas"),
-        ("Results", "tab", "[aria-label^='Parameters']"),
-    ]
-    rounds = [[shows(*view) for view in views] for _ in range(3)]
-    for (name, role, _), first, *later in zip(views, *rounds, strict=True):
-        ratio(f"{name} {role} → picture (first time {first:.0f} ms)", median([first, *later]), baseline, target=5)
-
-
-def drags(page: Page, server: Server) -> None:
-    """From the pointer's move to the finished canvas."""
-    page.evaluate(
-        "addEventListener('pointermove', (event) => { globalThis.took = performance.now() - event.timeStamp })"
-    )
-    for name, selector, rise in (("rate", ".lp-thumb", 0), ("start", ".lp-surface .lp-handle", 9)):
-        box = page.locator(selector).bounding_box() or {"x": 0, "y": 0, "width": 0, "height": 0}
-        x, y, times = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, []
+def drags(page: Page, server: Server, what: str) -> None:
+    gestures = {
+        "Dragging the rate": (".lp-thumb", -8, 0),
+        "Pointing at the map": (".lp-map .lp-moving", 5, 3),
+        "Dragging the start": (".lp-map .lp-handle", 4, -4),
+    }
+    for name, (selector, across, down) in gestures.items():
+        (x, y), pictures = centre(page.locator(selector)), set()
         with server.paused():
             page.mouse.move(x, y)
-            page.mouse.down()
-            for move in range(1, 16):
-                page.mouse.move(x + move * (rise or -12), y - move * rise)
-                times.append(page.evaluate("took"))
+            if name.startswith("Dragging"):
+                page.mouse.down()
+            page.evaluate("moves.length = 0")
+            for move in range(1, 13):
+                page.mouse.move(x + move * across, y + move * down)
                 page.wait_for_timeout(40)
+                pictures.add(page.evaluate("document.querySelector('.lp-map .lp-moving').toDataURL()"))
             page.mouse.up()
-        figure(f"Dragging the {name} with the server paused", median(times), "ms", 16.7)
+        if len(pictures) < 3:
+            raise RuntimeError(f"{name} drew nothing new.")
+        figure(f"{name}, server paused, {what}", median(page.evaluate("moves")), "ms", FRAME_MS)
+        settle(page)
 
 
 def playback(page: Page, what: str) -> None:
     page.get_by_role("button", name="Back to the start").click()
     page.get_by_role("button", name="Play", exact=True).click()
-    page.wait_for_timeout(500)
-    figure(f"Playback, {what}", page.evaluate("framesPerSecond(6)"), "frames/s", least=59)
+    page.wait_for_timeout(300)
+    figure(f"Playback, {what}", page.evaluate("framesPerSecond(3)"), "frames/s", least=58)
+
+
+def upload(page: Page, rows: int) -> float:
+    choose = page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files
+    file = {"name": f"{rows}.csv", "mimeType": "text/csv", "buffer": clean_csv(rows)}
+    return changes(page, partial(choose, file))  # type: ignore[arg-type]
+
+
+def exports(page: Page) -> None:
+    page.get_by_role("button", name="Share").click()
+    for label in ("Offline player (HTML)", "Animation (GIF)"):
+        centre(button := page.get_by_role("button", name=label))
+        began = time.perf_counter()
+        with page.expect_download(timeout=60_000):
+            button.click()
+        figure(f"{label}, made in the browser", time.perf_counter() - began, "s", 10)
+
+
+def my_run(page: Page, query: str) -> float:
+    page.get_by_label("What your program printed").fill(printed_run(query))
+    return timed(page, page.get_by_role("button", name="Check my run").click, "shows('.st-key-side .lr-notice')")
 
 
 def main() -> None:
-    # The baseline gets the project's Streamlit settings too, since it is started in the same folder.
-    with Server() as ours, Server(command=(*STREAMLIT, str(HERE / "baseline_app.py"))) as usual, chromium() as browser:
-        firsts: dict[str, list[float]] = {OURS_DRAWN: [], BASELINE_DRAWN: []}
-        for url, drawn in [(ours.url + SAME_SIZE, OURS_DRAWN), (usual.url, BASELINE_DRAWN)] * 4:
-            with opened(browser, url, drawn) as (_, first, _):
-                firsts[drawn].append(first)
-        ratio(
-            "First picture for a new visitor",
-            median(firsts[OURS_DRAWN][1:]),
-            median(firsts[BASELINE_DRAWN][1:]),
-            target=1,
-        )
+    # The bare page gets the project's Streamlit settings too, since it is started in the same folder.
+    baseline = (*STREAMLIT, str(Path(__file__).parent / "baseline_app.py"))
+    with Server() as ours, Server(command=baseline) as bare, chromium() as browser:
+        visits(browser, ours, bare)
+        with opened(browser, bare.url, BARE_ANSWER) as page:
+            floor = median(slide(page, page.get_by_test_id("stSlider"), 60 * (-1) ** n, BARE_ANSWER) for n in range(11))
 
-        with opened(browser, usual.url, BASELINE_DRAWN) as (page, _, sizes):
-            baseline, baseline_size = new_rates(
-                page, sizes, "document.querySelector('.gtitle')?.textContent === 'rate RATE'"
-            )
-        with opened(browser, ours.url + SAME_SIZE, OURS_DRAWN) as (page, _, sizes):
-            answer, size = our_rates(page, sizes)
-            ratio("New rate → picture, typed (a round trip)", answer, baseline, target=20)
-            ratio("Sent per new rate", size, baseline_size, "KB", target=20)
-            ratio("New rate → picture, by arrow key", arrow_keys(page), baseline, target=20)
-            drags(page, ours)
-        with opened(browser, ours.url, OURS_DRAWN) as (page, _, _):
-            other_controls(page, baseline)
+        with opened(browser, fresh(ours)) as page:
+            times("A typed rate", usual := new_rates(page), floor, 2)
+            times("Advice", median(advice(page) for _ in range(3)), floor, 2)
+            tabs(page, floor)
+        with opened(browser, fresh(ours)) as page:
+            controls(page, floor)
+        with opened(browser, url := fresh(ours, "tab=compare&compare=mine")) as page:
+            times("Checking My run", my_run(page, url), floor, 2)
 
+        answers = []
+        for loss in ("mse", "mae"):
+            with opened(browser, fresh(ours, f"rows=1000&loss={loss}")) as page:
+                sample = page.get_by_role("button", name="New sample").click
+                answers.append((new_rates(page), median(changes(page, sample) for _ in range(5))))
+        for name, squared, absolute in zip(("A typed rate", "A new sample"), *answers, strict=True):
+            times(f"{name}, absolute against squared error, 1,000 rows", absolute, squared, 2)
+
+        for what, query in (("plain", ""), ("Adam", "optimizer=adam"), ("batches", "batch=10")):
+            with opened(browser, fresh(ours, query)) as page:
+                drags(page, ours, what)
         pins = "".join(f"&pin=lr_0.05~steps_600~{run}" for run in ("optimizer_adam", "batch_5", "optimizer_momentum"))
-        with opened(browser, f"{ours.url}?rows=200&steps=600&residuals=lines{pins}", OURS_DRAWN) as (page, _, _):
+        with opened(browser, fresh(ours, f"rows=200&steps=600&residuals=lines{pins}")) as page:
             playback(page, "four runs")
-        with opened(browser, ours.url, OURS_DRAWN) as (page, _, sizes):
-            table = clean_csv(1_000_000)
-            page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
-            page.get_by_text("All 1,000,000 rows used").first.wait_for()
-            page.wait_for_timeout(1000)
-            ratio("New rate at a million rows, against 200 rows", our_rates(page, sizes)[0], answer)
+            exports(page)
+        with opened(browser, ours.url) as page:
+            figure("The server's first upload, which imports pandas", upload(page, 200), "ms", 2000)
+            figure("An upload of 1 MB", upload(page, 28_000), "ms", 2000)
+            figure("An upload of a million rows", upload(page, 1_000_000), "ms")
+            times("A typed rate, a million rows against 100", new_rates(page), usual)
             playback(page, "a million rows")

@@ -22,8 +22,13 @@ def ratio(what: str, ours: float, baseline: float, unit: str = "ms", target: flo
     )
 
 
+def times(what: str, ours: float, floor: float, most: float | None = None) -> None:
+    """How many times as long as a floor that cannot be beaten. Both are in milliseconds."""
+    figure(f"{what}: {ours:.0f} ms against {floor:.0f}", ours / floor, "×", most)
+
+
 def figure(what: str, value: float, unit: str, most: float | None = None, least: float | None = None) -> None:
     met = (most is None or value <= most) and (least is None or value >= least)
     bound = f"≤ {most:g}" if most is not None else f"≥ {least:g}" if least is not None else ""
     judged = f"  target {bound}: {'met' if met else 'MISSED'}" if bound else ""
-    print(f"{what:<62}{value:>9.1f} {unit}{judged}", flush=True)
+    print(f"{what:<72}{value:>9.{2 if 0 < value < 10 else 1}f} {unit}{judged}", flush=True)

@@ -1,10 +1,10 @@
 // Runs in the page before its own scripts, so that no time is spent talking to the browser.
 let began = 0;
-for (const name of ["keydown", "click", "pointermove"]) {
+for (const name of ["keydown", "pointerup", "change"]) {
   addEventListener(
     name,
     (event) => {
-      if (name !== "pointermove" || event.buttons) began = event.timeStamp;
+      if (name !== "change" || event.target.type === "file") began = event.timeStamp;
     },
     true,
   );
@@ -17,6 +17,29 @@ globalThis.until = (isDrawn) =>
     const look = () => (isDrawn() ? resolve(performance.now() - began) : requestAnimationFrame(look));
     requestAnimationFrame(look);
   });
+
+globalThis.shows = (selector) => [...document.querySelectorAll(selector)].some((found) => found.checkVisibility());
+
+/** What the stage says that only Python can change. */
+globalThis.answer = () =>
+  [".lp-closed", ".lp-verdict", ".lp-lead"].map((part) => document.querySelector(part).textContent).join() +
+  document.querySelector(".lp-player").dataset.lr;
+
+/** The time that each move of the pointer takes to handle and draw, without the wait for the next frame. */
+globalThis.moves = [];
+addEventListener(
+  "pointermove",
+  () => {
+    const from = performance.now();
+    // Moves are handled at the start of a frame, and a message is delivered after that frame is drawn.
+    requestAnimationFrame(() => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => globalThis.moves.push(performance.now() - from);
+      port2.postMessage(0);
+    });
+  },
+  true,
+);
 
 globalThis.framesPerSecond = (seconds) =>
   new Promise((resolve) => {

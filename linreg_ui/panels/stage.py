@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
 from linreg_ui.figures.style import Json
 from linreg_ui.host.session import Session
+from linreg_ui.lab.jobs import working
+from linreg_ui.lab.memory import NoRoomError
 from linreg_ui.panels.share import qr_code
 from linreg_ui.state import events, links
 from linreg_ui.state.upload import MOST_BYTES, Upload
@@ -21,7 +24,14 @@ def stage(session: Session) -> None:
     message: Json = visit.message() | {"here": session.here, "file": _stored_file(session), "uploads": session.uploads}
     if settings.qr:
         message["moment"]["qr"] = qr_code(visit.class_link(session.here))
-    session.component.show("player", message, partial(_hear, session))
+    with ExitStack() as turn:
+        upload = visit.shown.upload
+        if upload and upload.digest != session.stored_digest and len(upload.data) <= MOST_STORED_BYTES:
+            with suppress(NoRoomError):  # the copy is only a convenience
+                turn.enter_context(working("Keeping a copy in your browser…", 0, 5 * len(upload.data)))
+                message["file"]["store"] = {"digest": upload.digest, "packed": links.pack(upload.data, 1)}
+        session.component.show("player", message, partial(_hear, session))
+        session.stored_digest = upload.digest if upload else session.stored_digest
     picture = (message["ids"], visit.shown.trace.spec)
     if session.picture != picture and settings.tab != "fit":
         time.sleep(HEAD_START_SECONDS)
@@ -31,16 +41,8 @@ def stage(session: Session) -> None:
 def _stored_file(session: Session) -> Json:
     """The browser keeps a copy of the visitor's table, so that a reload or a restart needs no second upload."""
     state, screen = session.visit.state, session.visit.screen
-    order: Json = {
-        "wanted": state.requested.digest if screen.needs_file else None,
-        "known": [f.digest for f in state.files],
-    }
-    upload = screen.shown.upload
-    if upload and upload.digest != session.stored_digest and len(upload.data) <= MOST_STORED_BYTES:
-        session.stored_digest = upload.digest
-        order["store"] = {"digest": upload.digest, "packed": links.pack(upload.data, 1)}
     session.stored_digest = session.stored_digest if state.files else None
-    return order
+    return {"wanted": state.requested.digest if screen.needs_file else None, "known": [f.digest for f in state.files]}
 
 
 def _hear(session: Session, report: Mapping[str, Any]) -> None:
