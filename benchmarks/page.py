@@ -108,7 +108,9 @@ def new_rates(page: Page) -> float:
 
 def advice(page: Page) -> float:
     type_rate(page, str(random.randint(2, 9)))
-    return timed(page, page.locator("[data-part=advice]").click, "shows('[data-part=judgement][data-status=converged]')")
+    return timed(
+        page, page.locator("[data-part=advice]").click, "shows('[data-part=judgement][data-status=converged]')"
+    )
 
 
 def drags(page: Page, server: Server, what: str) -> None:
