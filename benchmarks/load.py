@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.hall import Hall, hall
 from benchmarks.reading import clean_csv
-from benchmarks.report import figure
+from benchmarks.report import attempt, figure
 
 CLASS = 200
 HEAVIEST = "data=many&features=50&rows=20000&correlation=0.999&steps=100000&tab=compare&compare=rates" + "".join(
@@ -129,4 +129,4 @@ SCENES: dict[str, Callable[[], None]] = {scene.__name__: scene for scene in (rat
 
 def main() -> None:
     for scene in SCENES.values():
-        scene()
+        attempt(scene)

@@ -10,9 +10,9 @@ from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.harness import STREAMLIT, Server, chromium
 from benchmarks.reading import clean_csv
-from benchmarks.report import figure, times
+from benchmarks.report import attempt, figure, times
 from benchmarks.scripts import printed_run
-from benchmarks.stopwatch import PLAYER, centre, changes, go, opened, profile, settle, slide, timed
+from benchmarks.stopwatch import PLAYER, centre, changes, go, opened, profile, settle, slide, thumb, timed
 
 BARE_ANSWER = "document.querySelector('#answer')?.textContent"
 FRAME_MS = 16.7
@@ -57,7 +57,7 @@ def visits(browser: Browser, ours: Server, bare: Server) -> None:
 def operate(page: Page, control: Locator, turn: int) -> float:
     match control.get_attribute("data-testid"):
         case "stSlider":
-            leftwards = centre(control.get_by_role("slider"))[0] > centre(control)[0]
+            leftwards = centre(thumb(control))[0] > centre(control)[0]
             return slide(page, control, (45 + 20 * turn) * (-1 if leftwards else 1))
         case "stSelectbox":
             centre(control)
@@ -165,41 +165,57 @@ def my_run(page: Page, query: str) -> float:
     return timed(page, page.get_by_role("button", name="Check my run").click, "shows('.st-key-side .lr-notice')")
 
 
+def sidebar(browser: Browser, ours: Server, floor: float) -> None:
+    with opened(browser, fresh(ours)) as page:
+        controls(page, floor)
+
+
+def stage_and_tabs(browser: Browser, ours: Server, floor: float) -> None:
+    with opened(browser, fresh(ours)) as page:
+        times("A typed rate", new_rates(page), floor, 2)
+        times("Advice", median(advice(page) for _ in range(3)), floor, 2)
+        tabs(page, floor)
+    with opened(browser, url := fresh(ours, "tab=compare&compare=mine")) as page:
+        times("Checking My run", my_run(page, url), floor, 2)
+
+
+def absolute_error(browser: Browser, ours: Server) -> None:
+    answers = []
+    for loss in ("mse", "mae"):
+        with opened(browser, fresh(ours, f"rows=1000&loss={loss}")) as page:
+            sample = page.get_by_role("button", name="New sample").click
+            answers.append((new_rates(page), median(changes(page, sample) for _ in range(5))))
+    for name, squared, absolute in zip(("A typed rate", "A new sample"), *answers, strict=True):
+        times(f"{name}, absolute against squared error, 1,000 rows", absolute, squared, 2)
+
+
+def motion(browser: Browser, ours: Server) -> None:
+    for what, query in (("plain", ""), ("Adam", "optimizer=adam"), ("batches", "batch=10")):
+        with opened(browser, fresh(ours, query)) as page:
+            drags(page, ours, what)
+    pins = "".join(f"&pin=lr_0.05~steps_600~{run}" for run in ("optimizer_adam", "batch_5", "optimizer_momentum"))
+    with opened(browser, fresh(ours, f"rows=200&steps=600&residuals=lines{pins}")) as page:
+        playback(page, "four runs")
+        exports(page)
+
+
+def own_data(browser: Browser, ours: Server, floor: float) -> None:
+    with opened(browser, ours.url) as page:
+        figure("The server's first upload, which imports pandas", upload(page, 200), "ms", 2000)
+        figure("An upload of 1 MB", upload(page, 28_000), "ms", 2000)
+        figure("An upload of a million rows", upload(page, 1_000_000), "ms")
+        times("A typed rate at a million rows", new_rates(page), floor, 2)
+        playback(page, "a million rows")
+
+
 def main() -> None:
     # The bare page gets the project's Streamlit settings too, since it is started in the same folder.
     baseline = (*STREAMLIT, str(Path(__file__).parent / "baseline_app.py"))
     with Server() as ours, Server(command=baseline) as bare, chromium() as browser:
-        visits(browser, ours, bare)
         with opened(browser, bare.url, BARE_ANSWER) as page:
             floor = median(slide(page, page.get_by_test_id("stSlider"), 60 * (-1) ** n, BARE_ANSWER) for n in range(11))
-
-        with opened(browser, fresh(ours)) as page:
-            times("A typed rate", usual := new_rates(page), floor, 2)
-            times("Advice", median(advice(page) for _ in range(3)), floor, 2)
-            tabs(page, floor)
-        with opened(browser, fresh(ours)) as page:
-            controls(page, floor)
-        with opened(browser, url := fresh(ours, "tab=compare&compare=mine")) as page:
-            times("Checking My run", my_run(page, url), floor, 2)
-
-        answers = []
-        for loss in ("mse", "mae"):
-            with opened(browser, fresh(ours, f"rows=1000&loss={loss}")) as page:
-                sample = page.get_by_role("button", name="New sample").click
-                answers.append((new_rates(page), median(changes(page, sample) for _ in range(5))))
-        for name, squared, absolute in zip(("A typed rate", "A new sample"), *answers, strict=True):
-            times(f"{name}, absolute against squared error, 1,000 rows", absolute, squared, 2)
-
-        for what, query in (("plain", ""), ("Adam", "optimizer=adam"), ("batches", "batch=10")):
-            with opened(browser, fresh(ours, query)) as page:
-                drags(page, ours, what)
-        pins = "".join(f"&pin=lr_0.05~steps_600~{run}" for run in ("optimizer_adam", "batch_5", "optimizer_momentum"))
-        with opened(browser, fresh(ours, f"rows=200&steps=600&residuals=lines{pins}")) as page:
-            playback(page, "four runs")
-            exports(page)
-        with opened(browser, ours.url) as page:
-            figure("The server's first upload, which imports pandas", upload(page, 200), "ms", 2000)
-            figure("An upload of 1 MB", upload(page, 28_000), "ms", 2000)
-            figure("An upload of a million rows", upload(page, 1_000_000), "ms")
-            times("A typed rate, a million rows against 100", new_rates(page), usual)
-            playback(page, "a million rows")
+        attempt(visits, browser, ours, bare)
+        for part in (stage_and_tabs, sidebar, own_data):
+            attempt(part, browser, ours, floor)
+        attempt(absolute_error, browser, ours)
+        attempt(motion, browser, ours)

@@ -1,7 +1,19 @@
 """Timing, and one line per figure."""
 
 import time
+import traceback
 from collections.abc import Callable
+
+failures: list[Exception] = []
+
+
+def attempt(part: Callable[..., object], *arguments: object) -> None:
+    """If one part fails, the others are still worth having."""
+    try:
+        part(*arguments)
+    except Exception as error:
+        traceback.print_exc()
+        failures.append(error)
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:

@@ -59,9 +59,13 @@ def centre(target: Locator) -> tuple[float, float]:
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def thumb(slider: Locator) -> Locator:
+    return slider.get_by_role("slider").locator("../..")
+
+
 def slide(page: Page, slider: Locator, pixels: float, watched: str = "answer()") -> float:
     """Drag one of Streamlit's sliders, which report on release."""
-    x, y = centre(slider.get_by_role("slider"))
+    x, y = centre(thumb(slider))
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + pixels, y, steps=2)

@@ -80,7 +80,7 @@ def test_two_replicas_behind_nginx_survive_losing_one(visit, tmp_path):
     first, second = Server(**options), Server(**options)
     with first, second, nginx(shipped_site([first, second]), tmp_path) as site:
         app = visit(url=(url := f"{site}playground"))
-        app.upload("study.csv", TABLE + "3,66\n" * 300_000)
+        app.upload("study.csv", TABLE + "3,66\n6,90\n" * 150_000)
         app.says("300,004 rows")
         app.press("Share")
         rows = app.download("Data").splitlines()  # in several pieces
