@@ -37,6 +37,10 @@ def fresh(server: Server, query: str = "") -> str:
 
 def visits(browser: Browser, ours: Server, bare: Server) -> None:
     floors, firsts, returns, sizes = [], [], [], list[int]()
+
+    def count(frame: bytes | str) -> None:
+        sizes.append(len(frame))
+
     for _ in range(5):
         with profile(browser) as context:
             floors.append(go(context.new_page(), bare.url, BARE_ANSWER))
@@ -45,9 +49,9 @@ def visits(browser: Browser, ours: Server, bare: Server) -> None:
             page.close()
             page = context.new_page()
             sizes.clear()
-            page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
+            page.on("websocket", lambda socket: socket.on("framereceived", count))
             returns.append(go(page, fresh(ours)))
-            sizes += page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+            sizes.extend(page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)"))
     floor = median(floors[1:])  # the first visit also wakes each server
     times("First picture", median(firsts[1:]), floor, 2)
     times("Return visit", median(returns[1:]), floor, 1.7)

@@ -26,7 +26,7 @@ async def soak(scene: Hall) -> None:
                 await visitor.upload(random.choice(tables))
                 await asyncio.sleep(3)
 
-    everyone = asyncio.create_task(scene.together(uploads(), *(students() for _ in range(40))))
+    everyone = asyncio.gather(scene.together(uploads(), *(students() for _ in range(40))))
     for minute in range(1, MINUTES + 1):
         samples = []
         for _ in range(60):

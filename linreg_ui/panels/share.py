@@ -119,7 +119,7 @@ def _send(session: Session, name: str, build: Callable[[Experiment], bytes]) -> 
 def _cells(name: str, experiment: Experiment) -> int:
     """About how many numbers a file holds, so that a small one need not queue because the data is large."""
     rows, width = experiment.data.design.X.shape
-    by_kind = {
+    by_kind: dict[str, int] = {
         "coefficients": 0,
         "scenario": len(experiment.upload.data) // 20 if experiment.upload else 0,
         "predictions": 10 * rows,
