@@ -5,6 +5,7 @@ import time
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Locator, Page
 
@@ -78,14 +79,17 @@ def controls(page: Page, floor: float) -> None:
         fold.click()
         settle(page)
     page.wait_for_timeout(500)
-    kinds = ", ".join(f"[data-testid={kind}]" for kind in ("stSlider", "stSelectbox", "stCheckbox", "stButton"))
-    for place in range(sidebar.locator(kinds).count()):
-        control, taken = sidebar.locator(kinds).nth(place), []
-        label = control.inner_text().splitlines()[0]
+    kinds = ", ".join(f"[data-testid={kind}]" for kind in ("stSlider", "stSelectbox", "stCheckbox"))
+
+    def measure(control: Locator) -> None:
+        label, taken = control.inner_text().splitlines()[0], []
         for turn in range(3):
             taken.append(operate(page, control, turn))
             undos.append(changes(page, page.get_by_role("button", name="Undo").click))
         times(label, median(taken), floor, 2)
+
+    for control in sidebar.locator(f"{kinds}, [data-testid=stButton]:has-text('New sample')").all():
+        attempt(measure, control)
     times("Undo", median(undos), floor, 2)
 
 
@@ -150,8 +154,9 @@ def playback(page: Page, what: str) -> None:
 
 def upload(page: Page, rows: int) -> float:
     choose = page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files
-    file = {"name": f"{rows}.csv", "mimeType": "text/csv", "buffer": clean_csv(rows)}
-    return changes(page, partial(choose, file))  # type: ignore[arg-type]
+    with TemporaryDirectory() as folder:
+        (file := Path(folder) / "table.csv").write_bytes(clean_csv(rows))
+        return changes(page, partial(choose, file))
 
 
 def exports(page: Page) -> None:

@@ -13,7 +13,7 @@ for (const name of ["keydown", "pointerup", "change"]) {
 /** Milliseconds from the latest gesture (or from navigation) to the first animation frame in which `isDrawn` holds. */
 globalThis.until = (isDrawn) =>
   new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error(`Never drawn: ${isDrawn}`)), 30_000);
+    setTimeout(() => reject(new Error(`Never drawn: ${isDrawn}`)), 20_000);
     const look = () => (isDrawn() ? resolve(performance.now() - began) : requestAnimationFrame(look));
     requestAnimationFrame(look);
   });

@@ -17,7 +17,7 @@ from linreg_ui.host.uploads import admit_uploads_by_size
 from linreg_ui.lab.cache import CACHE
 from linreg_ui.lab.memory import MEMORY, allowance, keep_one_heap
 
-SPARE_BYTES = 45_000_000
+SPARE_BYTES = 55_000_000
 IDLE_SECONDS = 600
 _preparing = Lock()
 

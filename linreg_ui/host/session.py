@@ -18,7 +18,7 @@ from linreg_ui.lessons.book import open_query
 from linreg_ui.state import links
 from linreg_ui.visit import Visit
 
-NEWCOMER_BYTES = 30_000_000  # far more than one needs, so that those already here can go on
+NEWCOMER_BYTES = 25_000_000  # far more than one needs, so that those already here can go on
 _running: ContextVar[bool] = ContextVar("running", default=False)
 
 

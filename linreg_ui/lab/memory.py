@@ -5,6 +5,7 @@ import math
 import mmap
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -62,16 +63,18 @@ class Budget:
     """Drops about that many bytes of results that can be worked out again, and says how many it dropped."""
     limit: float = math.inf
     """Only a server sets one. A script or a notebook shares its process with its owner's other work."""
+    _failed: float = -math.inf
 
     def make_room(self, needed: float) -> bool:
         """Whether `needed` more bytes fit, after dropping results if that is what it takes."""
-        if resident() + needed <= self.limit:
-            return True
-        _return_freed_pages()
-        # A little more than is needed goes, so that the next visitor does not have to do this again.
-        while (lacking := resident() + needed - self.limit) > 0 and self.evict(lacking + self.limit / 50):
+        # Tidying is slow, so it frees more than is needed, and a crowd that is waiting does not repeat it in vain.
+        if resident() + needed > self.limit and time.monotonic() - self._failed > 0.2:
             _return_freed_pages()
-        return lacking <= 0
+            while (lacking := resident() + needed - 0.97 * self.limit) > 0 and self.evict(lacking + self.limit / 100):
+                _return_freed_pages()
+            if resident() + needed > self.limit:
+                self._failed = time.monotonic()
+        return resident() + needed <= self.limit
 
 
 MEMORY = Budget()

@@ -1,5 +1,6 @@
 """The budget: evict, then queue, then refuse. The process's size is played by a number that the tests set."""
 
+import time
 from contextlib import contextmanager
 from threading import Event, Thread, Timer
 from types import SimpleNamespace
@@ -27,6 +28,7 @@ def process(monkeypatch):
     monkeypatch.setattr(memory, "resident", lambda: size.fixed + size.results)
     monkeypatch.setattr(MEMORY, "limit", 690 * MB)
     monkeypatch.setattr(MEMORY, "evict", evict)
+    monkeypatch.setattr(MEMORY, "_failed", -1.0)
     return size
 
 
@@ -90,6 +92,36 @@ def test_a_short_job_does_not_wait_for_a_long_one(process):
     finish.set()
     thread.join()
     assert overtook
+
+
+def test_a_run_that_has_begun_goes_before_later_ones(process):
+    order, begun, go_on = [], Event(), Event()
+
+    def job(name):
+        with working("", 3e7):
+            order.append(name)
+
+    def early_run():
+        job("early read")
+        begun.set()
+        go_on.wait()
+        job("early fit")
+
+    def queued(count):
+        while len(jobs._SHORT._jobs) < count:
+            time.sleep(0.01)
+
+    early, late = Thread(target=early_run), Thread(target=job, args=("late read",))
+    early.start()
+    begun.wait()
+    with working("", 3e7):
+        late.start()
+        queued(2)
+        go_on.set()
+        queued(3)
+    early.join()
+    late.join()
+    assert order == ["early read", "early fit", "late read"]
 
 
 def test_a_refusal_loses_neither_the_file_nor_the_picture(process, monkeypatch):
