@@ -88,7 +88,8 @@ def controls(page: Page, floor: float) -> None:
             undos.append(changes(page, page.get_by_role("button", name="Undo").click))
         times(label, median(taken), floor, 2)
 
-    for control in sidebar.locator(f"{kinds}, [data-testid=stButton]:has-text('New sample')").all():
+    found = sidebar.locator(f"{kinds}, [data-testid=stButton]:has-text('New sample')")
+    for control in found.filter(has_not_text="Many samples").all():  # that one changes none of the stage's words
         attempt(measure, control)
     times("Undo", median(undos), floor, 2)
 
