@@ -28,10 +28,15 @@ def own_data(session: Session) -> None:
     if upload:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             show(paragraph(short(upload.name, 40), "title"))
-            st.button("Remove file", type="tertiary", on_click=visit.dispatch, args=(RemoveFile(),))
+            st.button("Remove file", type="tertiary", on_click=_remove, args=(visit,))
     _paste_box(visit, expanded=upload is None)
     if dataset and dataset.table and len(dataset.table.sheets) > 1:
         st.selectbox("Sheet", dataset.table.sheets, **field_of(visit, "sheet").wiring(dataset.table.used.sheet))
+
+
+def _remove(visit: Visit) -> None:
+    visit.dispatch(RemoveFile())
+    st.session_state["pasted"] = ""
 
 
 def _uploader(session: Session) -> None:
