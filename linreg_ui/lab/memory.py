@@ -13,7 +13,7 @@ from pathlib import Path
 
 SETTING = "LINREG_MEMORY_MB"
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
-IDLE_BYTES = 170_000_000  # Python, Streamlit and pandas, before any visitor
+IDLE_BYTES = 190_000_000  # Python, Streamlit and pandas, before any visitor
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 

@@ -130,7 +130,7 @@ def _read(settings: Settings, upload: Upload | None) -> Dataset:
 
     options: dict[str, Any] = {option: getattr(settings, name) for option, name in READ_OPTIONS.items()}
     try:
-        with working("Reading the file…", 10 * len(upload.data), memory_to_read(upload.data)):
+        with working("Reading the file…", 10 * upload.size, memory_to_read(upload.data)):
             table = read_table(upload.data, upload.name, ReadOptions(**options))
             return Dataset(_columns_of(table.frame), table=replace(table, frame=type(table.frame)()))
     finally:

@@ -121,7 +121,7 @@ def _cells(name: str, experiment: Experiment) -> int:
     rows, width = experiment.data.design.X.shape
     by_kind: dict[str, int] = {
         "coefficients": 0,
-        "scenario": len(experiment.upload.data) // 20 if experiment.upload else 0,
+        "scenario": experiment.upload.size // 20 if experiment.upload else 0,
         "predictions": 10 * rows,
         "path": (width + 8) * sum(trace.spec.steps for trace in experiment.traces),
     }

@@ -1,6 +1,7 @@
 """Send the stage its next picture, and follow those of its gestures that concern the page around it."""
 
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -26,10 +27,11 @@ def stage(session: Session) -> None:
         message["moment"]["qr"] = qr_code(visit.class_link(session.here))
     with ExitStack() as turn:
         upload = visit.shown.upload
-        if upload and upload.digest != session.stored_digest and len(upload.data) <= MOST_STORED_BYTES:
+        if upload and upload.digest != session.stored_digest and upload.size <= MOST_STORED_BYTES:
             with suppress(NoRoomError):  # the copy is only a convenience
-                turn.enter_context(working("Keeping a copy in your browser…", 0, 5 * len(upload.data)))
-                message["file"]["store"] = {"digest": upload.digest, "packed": links.pack(upload.data, 1)}
+                turn.enter_context(working("Keeping a copy in your browser…", 0, 5 * upload.size))
+                packed = urlsafe_b64encode(upload.compress()).decode()
+                message["file"]["store"] = {"digest": upload.digest, "packed": packed}
         session.component.show("player", message, partial(_hear, session))
         session.stored_digest = upload.digest if upload else session.stored_digest
     picture = (message["ids"], visit.shown.trace.spec)
@@ -57,6 +59,7 @@ def _hear(session: Session, report: Mapping[str, Any]) -> None:
                 except ValueError:
                     continue  # the page goes on asking for the file
                 if upload.digest == visit.requested.digest:
+                    upload.compress()
                     visit.dispatch(events.TakeFile(upload))
                     session.stored_digest = upload.digest
             case {"failedUpload": {"name": str(name), "size": int(size), "blocked": blocked}}:

@@ -135,3 +135,14 @@ def test_a_refusal_loses_neither_the_file_nor_the_picture(process, monkeypatch):
     CACHE.forget_refusals()
     visit.rest()
     assert (visit.screen.trouble, visit.shown.data.dataset.rows) == (None, 20_000)
+
+
+def test_a_compressed_file_is_read_again_unchanged_after_eviction():
+    visit = visit_of(file=TABLE)
+    upload, before = visit.shown.upload, visit.shown.data.design.y
+    assert len(upload.compress()) == len(upload.compress()) < upload.size / 2
+    CACHE.forget(upload)
+    visit.rest()
+    assert upload.data == TABLE.encode()
+    assert visit.shown.data.design.y is not before
+    assert (visit.shown.data.design.y == before).all()
