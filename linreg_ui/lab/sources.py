@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -45,6 +46,8 @@ READ_OPTIONS = {
     "encoding": "encoding", "sheet": "sheet", "separator": "separator", "layout": "layout", "header_row": "header",
     "decimal": "decimal", "date_order": "dates", "century": "century", "missing": "missing", "keep": "keep",
 }  # fmt: skip
+# Remembered, so that a crowd need not all unpack their files just to join the queue.
+_READING_COSTS: WeakKeyDictionary[Upload, int] = WeakKeyDictionary()
 _TRUTHS = {
     "one-feature": LinearModel(3.0, np.array([2.0])),
     "three-features": LinearModel(0.3, np.array([1.5, -2.0, 0.7])),
@@ -129,8 +132,10 @@ def _read(settings: Settings, upload: Upload | None) -> Dataset:
     from linreg_core.tables import ReadOptions, read_table
 
     options: dict[str, Any] = {option: getattr(settings, name) for option, name in READ_OPTIONS.items()}
+    if upload not in _READING_COSTS:
+        _READING_COSTS[upload] = memory_to_read(upload.data)
     try:
-        with working("Reading the file…", 10 * upload.size, memory_to_read(upload.data)):
+        with working("Reading the file…", 10 * upload.size, _READING_COSTS[upload]):
             table = read_table(upload.data, upload.name, ReadOptions(**options))
             return Dataset(_columns_of(table.frame), table=replace(table, frame=type(table.frame)()))
     finally:
