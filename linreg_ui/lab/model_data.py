@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.closed_form import least_squares
-from linreg_core.data.design import DesignMatrix, DesignOptions, make_design
+from linreg_core.data.design import MAX_CELLS, MAX_FEATURES, DesignMatrix, DesignOptions, make_design
 from linreg_core.data.seeds import random_stream
 from linreg_core.data.suggest import restating, suggest
 from linreg_core.model import LinearModel
@@ -80,7 +80,9 @@ def restating_columns(dataset: Dataset, y: str) -> tuple[str, ...]:
 
 @cached
 def prepare(dataset: Dataset, y: str, x: tuple[str, ...], options: DesignOptions) -> ModelData:
-    with working("Fitting every row…", 20 * dataset.rows * len(x) * options.degree):
+    width = min(sum(len(dataset.columns[name].labels) or options.degree for name in x), MAX_FEATURES)
+    cells = min(dataset.rows * width, MAX_CELLS)  # anything larger is refused before it is built
+    with working("Fitting every row…", 20 * cells, 10 * cells + 48 * dataset.rows):
         design = make_design(dataset.columns[y], [dataset.columns[name] for name in x], options)
         X, target, train = design.X, design.y, design.train
         summary = least_squares(X[:train], target[:train], options.intercept)

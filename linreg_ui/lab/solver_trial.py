@@ -63,7 +63,7 @@ def _correct_digits(solver: Solver, X: Array, y: Array, right: Array) -> float:
 @cached
 def digits_on(objective: Objective) -> dict[str, float]:
     """How many digits of our least-squares answer the usual solvers reproduce, on the features that descent sees."""
-    with working("Trying the solvers…", 10 * objective.X.size * len(objective.optimum)):
+    with working("Trying the solvers…", 10 * objective.X.size * len(objective.optimum), 24 * objective.X.size):
         design, right = objective.scaling.design(objective.X), objective.scaling.from_original(objective.solve(0.0))
         right[np.abs(right) * np.abs(design).max(axis=0) < 1e-12 * np.abs(objective.y).max()] = 0
         return {name: _correct_digits(DIRECT[name], design, objective.y, right) for name in ("solve", "lstsq")}

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from linreg_ui.lab.memory import NoRoomError
 from linreg_ui.lessons.guide import staging
 from linreg_ui.panels.compare import compare_tab
 from linreg_ui.panels.data import data_tab
@@ -23,4 +24,7 @@ def open_tab(visit: Visit) -> None:
         elif settings.hide and settings.tab != "data":
             show(paragraph("This would give the answer away. Press “Reveal answer” above the map to see it."))
         else:
-            CONTENTS[settings.tab](visit)
+            try:
+                CONTENTS[settings.tab](visit)
+            except NoRoomError as error:
+                show(paragraph(str(error)))

@@ -129,7 +129,7 @@ def unpack(packed: str, most: int = MOST_PACKED_BYTES) -> bytes:
 
 def share_link(address: str, settings: Settings, upload: Upload | None = None) -> str | None:
     """None if the data was asked for and does not fit."""
-    if upload and len(upload.data) > MOST_PACKED_BYTES:
+    if upload and upload.size > MOST_PACKED_BYTES:
         return None
     link = f"{address}?{sealed(to_query(settings, upload))}"
     return None if upload and len(link) >= LONGEST_WITH_DATA else link

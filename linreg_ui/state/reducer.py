@@ -176,7 +176,7 @@ def _without_unused_files(state: State) -> State:
     wanted = {settings.digest for settings in (*state.past, *state.future)}
     kept: dict[str, Upload] = {}
     for file in state.files:
-        room = MOST_BYTES - sum(len(other.data) for other in kept.values())
-        if file.digest in needed or (file.digest in wanted and len(file.data) <= room):
+        room = MOST_BYTES - sum(other.size for other in kept.values())
+        if file.digest in needed or (file.digest in wanted and file.size <= room):
             kept.setdefault(file.digest, file)
     return replace(state, files=tuple(kept.values()))

@@ -17,7 +17,9 @@ import { fitStage, ownAddress, tendPage } from "./streamlit-page.js";
 const mounts = new WeakMap();
 /** @type {Stage | undefined} */
 let stage;
-let [downloaded, uploads] = ["", 0];
+let uploads = 0;
+/** @type {{id: string, got: Map<number, Blob>}} */
+let arriving = { id: "", got: new Map() };
 const page = tendPage(
   (gesture) => stage?.send(gesture),
   () => stage?.player?.rest(),
@@ -32,13 +34,23 @@ export function update(component) {
   };
   mounts.set(parentElement, Object.assign(mount, { component }));
   const message = decode(component.data);
-  if (message.download) {
-    if (message.download.id !== downloaded) download(message.download.name, new Blob([message.download.content]));
-    downloaded = message.download.id;
-  } else if (message.chart) {
+  if (message.download) collect(message.download);
+  else if (message.chart) {
     mount.chart ??= new Chart(mount.host, (set) => stage?.player?.send({ set }));
     mount.chart.update(message);
   } else showStage(mount, message);
+}
+
+/**
+ * A file comes in pieces, in any order, and a piece comes again when the theme changes.
+ * @param {{id: string, name: string, place: number, pieces: number, content: BlobPart}} piece
+ */
+function collect({ id, name, place, pieces, content }) {
+  if (id !== arriving.id) arriving = { id, got: new Map() };
+  const { got } = arriving;
+  if (got.has(place)) return;
+  got.set(place, new Blob([content]));
+  if (got.size === pieces) download(name, new Blob([...got].sort(([a], [b]) => a - b).map(([, blob]) => blob)));
 }
 
 /** @type {(mount: Mount, message: any) => void} */
