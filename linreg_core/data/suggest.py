@@ -46,6 +46,8 @@ def suggest(columns: Sequence[Column], target: str | None = None) -> tuple[str, 
             pool = [column for column in pool if column.name not in restated]
         if chosen := _features(goal, pool):
             return target, tuple(column.name for column in pool if column.name in chosen)
+    if pool and len(goal.values) > SAMPLE_ROWS:  # the sample can miss the few rows in which a column varies
+        return target, (pool[0].name,)
     texts = [f"“{c.name}” (such as “{c.labels[0][:40]}”)" for c in columns if c.labels and c is not goal]
     named = f" These columns are text: {', '.join(texts[:5])}{' and more' * (len(texts) > 5)}." if texts else ""
     raise ValueError(

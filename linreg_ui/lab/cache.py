@@ -17,10 +17,7 @@ from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
-from linreg_ui.lab.jobs import working
 from linreg_ui.lab.memory import MEMORY, NoRoomError
-
-__all__ = ["CACHE", "Cache", "cached", "working"]
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -19,8 +19,9 @@ from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
 from linreg_core.numerics.arrays import Array, Indices
 from linreg_core.scaling import ScalingName
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Experiment, Setup, objective_for, run_experiment
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.model_data import ModelData, design_options, prepare
 from linreg_ui.lab.rates import fastest, previews
 from linreg_ui.lab.results import as_parameters, cross_validation, scores

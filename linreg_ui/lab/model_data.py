@@ -11,7 +11,8 @@ from linreg_core.data.suggest import restating, suggest
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import Indices
 from linreg_core.numerics.summary import Summary
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.sources import Dataset
 from linreg_ui.state.settings import Settings
 

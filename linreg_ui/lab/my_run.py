@@ -12,7 +12,8 @@ from linreg_core.analysis.printed import Printed, read_printed
 from linreg_core.analysis.rates import MOST_STEPS
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import Array
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.model_data import ModelData
 
 LONGEST_IN_A_LINK = 4000

@@ -10,8 +10,9 @@ from linreg_core.analysis.outcome import Status, ending
 from linreg_core.analysis.rates import zones
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array, Indices
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Setup
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.trace import detail_for, shown_steps, start_of, work_of
 
 STOPS = 64

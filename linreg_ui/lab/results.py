@@ -11,8 +11,9 @@ from linreg_core.analysis.validation import cross_validated_mse
 from linreg_core.model import LinearModel, mae, mse, r_squared
 from linreg_core.numerics.arrays import Array
 from linreg_core.scaling import ScalingName
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Experiment, Setup
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.model_data import ModelData
 from linreg_ui.lab.trace import best_parameters, negligible, same_within
 

@@ -8,7 +8,8 @@ from linreg_core.analysis.objective import Objective
 from linreg_core.data.seeds import random_stream
 from linreg_core.gradient_descent import descend
 from linreg_core.numerics.arrays import Array
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.trace import Trace, same_within, work_of
 
 

@@ -6,8 +6,9 @@ from linreg_core.analysis.inference import resampled_fits
 from linreg_core.analysis.objective import Objective
 from linreg_core.data.seeds import random_stream
 from linreg_core.numerics.arrays import Array, row_blocks
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Setup
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.model_data import ModelData
 from linreg_ui.lab.my_run import as_thetas
 from linreg_ui.lab.results import intervals

@@ -12,7 +12,8 @@ from linreg_core.closed_form import fit_closed_form
 from linreg_core.data.seeds import random_stream
 from linreg_core.gradient_descent import Method, descend
 from linreg_core.numerics.arrays import Array
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.jobs import working
 
 Solver = Callable[[Array, Array], Array]
 DIRECT: dict[str, Solver] = {

@@ -14,7 +14,8 @@ from linreg_core.data.features import Column
 from linreg_core.data.synthetic import generate_features, generate_line
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import Array
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.jobs import working
 from linreg_ui.state.settings import ANSCOMBE, GENERATED, Settings
 from linreg_ui.state.upload import PASTED, Upload
 

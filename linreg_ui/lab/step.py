@@ -9,8 +9,9 @@ from linreg_core.analysis.objective import Objective
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array, Indices
 from linreg_core.optimizers import Optimizer, State
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Experiment
+from linreg_ui.lab.jobs import working
 from linreg_ui.lab.trace import WINDOW, start_of, work_of
 
 MOST_LISTED = 5

@@ -12,7 +12,8 @@ from linreg_core.analysis.outcome import STAY, Status, overshoots
 from linreg_core.analysis.runs import Recorder, Run
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import EPSILON, Array, Indices
-from linreg_ui.lab.cache import cached, working
+from linreg_ui.lab.cache import cached
+from linreg_ui.lab.jobs import working
 from linreg_ui.state.settings import RunSpec
 
 WINDOW = 100

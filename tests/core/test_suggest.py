@@ -117,3 +117,9 @@ def test_noisy_tables_of_any_shape_are_not_restatements(seed):
     features = [*numbered(np.round(X, 2)), column("gone", y.values * np.nan), column("huge", X[1] * 1e300)]
     assert restating(y, features) == ()
     assert suggest([*features, y])[1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_column_that_varies_in_only_a_few_of_many_rows_is_still_a_feature(seed):
+    x, y = np.column_stack([noise(2, 4, seed), np.ones((2, 300_000))])
+    assert suggest([column("x", x), column("y", y)]) == ("y", ("x",))
