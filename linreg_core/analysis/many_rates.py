@@ -19,9 +19,11 @@ def remaining_error(objective: Objective, method: Method, rates: Array, at_steps
     one table holds the path from every start. k steps are the step matrix to the power k, by squaring.
     """
     power = step_matrix(objective, method, rates)[:, :, :, None]
-    error = np.ones((len(rates), len(at_steps), len(objective.optimum)))
-    velocity = np.zeros_like(error)
     with np.errstate(all="ignore"):
+        if not method.rule.state:  # with no velocity, the matrix is the one number 1 − rate × λ
+            return np.asarray(power[0, 0] ** at_steps[:, None])
+        error = np.ones((len(rates), len(at_steps), len(objective.optimum)))
+        velocity = np.zeros_like(error)
         for bit in range(int(at_steps[-1]).bit_length()):
             now = np.s_[:, (at_steps >> bit) & 1 == 1]
             error[now], velocity[now] = power[:, 0] * error[now] + power[:, 1] * velocity[now]
