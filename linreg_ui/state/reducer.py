@@ -92,7 +92,7 @@ def _next(state: State, event: events.Event) -> State:
             return replace(state, files=())
         case events.LeaveLesson():
             own = state.shelf[0] if state.shelf else replace(requested, lesson=None, page=1, hide=False)
-            return _next(state, Opened(carried(replace(own, step=None), requested, "projector")))
+            return _next(state, Opened(replace(own, step=None, projector=requested.projector, speed=requested.speed)))
     return state
 
 

@@ -11,7 +11,7 @@ from linreg_ui.lessons import book, reading
 from linreg_ui.lessons import facts as fact_table
 from linreg_ui.lessons.conditions import fill_in, holds
 from linreg_ui.lessons.facts import facts
-from linreg_ui.lessons.guide import staging
+from linreg_ui.lessons.guide import begin, staging
 from linreg_ui.lessons.progress import progress
 from linreg_ui.panels.controls import CONTROLS
 from linreg_ui.state import links
@@ -423,3 +423,11 @@ def test_advertising_has_the_books_statistics():
     assert found.p[3] == pytest.approx(0.8599, abs=5e-5)
     scores = closed_form_scores(exercise("Advertising with an interaction"))
     assert scores["training"].r_squared == pytest.approx(0.96779, abs=5e-6)
+
+
+def test_leaving_a_lesson_brings_back_the_visitors_own_view():
+    visit = visit_of("lr=0.05&tab=results")
+    before = visit.requested
+    visit.dispatch(begin("errors", visit.state))
+    assert visit.screen.shown.settings.residuals != before.residuals
+    assert gesture(visit, lesson="leave").shown.requested == before
