@@ -11,7 +11,7 @@ from tests.conftest import unavailable
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
     with ExitStack() as stack:
         try:
@@ -21,7 +21,7 @@ def browser():
         yield opened
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(browser):
     with Server() as running:
         yield running
