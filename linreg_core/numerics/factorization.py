@@ -52,13 +52,6 @@ class Factorization:
         columns = slice(len(self.root)) if self.order is None else self.leading
         return Triangle(self.root[:, columns], self.spreads[columns])
 
-    @cached_property
-    def singular_values(self) -> Array:
-        """Those of the root with columns of length 1, largest first. Redundant columns are left out once known."""
-        columns = slice(None) if self.order is None else self.order
-        scaled = self.root / np.where(self.spreads > 0, self.spreads, 1)
-        return np.asarray(np.linalg.svd(scaled[:, columns], compute_uv=False), float)
-
 
 def factorize(X: Array, y: Array, intercept: bool) -> Factorization:
     """Cross-products where the conditioning allows, since they are several times quicker than QR."""

@@ -42,8 +42,13 @@ def _rounded(rates: Array, digits: int) -> set[float]:
     return {float(f"{rate:.{digits}g}") for rate in rates}
 
 
+def _finite(values: Array) -> Array:
+    """A run that overflows must still fit the 32-bit numbers that the player gets."""
+    return np.clip(np.nan_to_num(values, nan=1e30), -1e30, 1e30)
+
+
 def shares_at(objective: Objective, method: Method, rates: Array, steps: Indices) -> Array:
-    return np.clip(np.nan_to_num(remaining_error(objective, method, rates, steps), nan=1e30), -1e30, 1e30)
+    return _finite(remaining_error(objective, method, rates, steps))
 
 
 @cached
@@ -89,12 +94,12 @@ def _outcomes(
         with working("Preparing the rate slider…", work), np.errstate(all="ignore"):
             swept = sweep(objective, method, stops.rates, start_of(start, objective), stops.steps)
             excess, arrived = objective.excess(swept.paths), swept.arrivals >= 0
-        paths = np.clip(np.nan_to_num(swept.paths, nan=1e30), -1e30, 1e30)
+        paths = _finite(swept.paths)
     runs = zip(stops.rates, excess[:, 0], excess[:, -1], arrived, strict=True)
     statuses = [ending(objective, method, *run) for run in runs]
     if finish:  # an automatic run stops before it can jitter away
         statuses = ["converged" if status == "hovering" else status for status in statuses]
-    return Outcomes(statuses, paths, np.minimum(np.nan_to_num(excess, nan=1e30), 1e30))
+    return Outcomes(statuses, paths, _finite(excess))
 
 
 def outcomes(setup: Setup) -> Outcomes | None:
