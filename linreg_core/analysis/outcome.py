@@ -1,5 +1,6 @@
 """How a run ended, judged against the lowest loss."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -31,7 +32,7 @@ def ordinary_loss(objective: Objective, first_excess: float) -> float:
 def ending(objective: Objective, method: Method, rate: float, first: float, last: float, arrived: bool) -> Status:
     """From the first and the last excess loss. Telling "hovering" from "unfinished" takes the whole path."""
     marks = zones(objective, method)
-    if not np.isfinite(last) or (marks and rate > marks.diverges_above):
+    if not math.isfinite(last) or (marks and rate > marks.diverges_above):
         return "diverged"
     if arrived:
         return "converged" if last <= objective.tolerance else "hovering"

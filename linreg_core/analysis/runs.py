@@ -1,7 +1,6 @@
 """Record a descent, and judge it."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 from linreg_core.analysis.objective import Objective, objective_of
 from linreg_core.analysis.outcome import STAY, Status, arrivals, ending, hovers
 from linreg_core.analysis.rates import quick_rate
+from linreg_core.analysis.stretches import LONGEST_LEAP, STRETCH, stretches
 from linreg_core.data.checks import as_vector, column_names, require_count, require_number
 from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
@@ -37,23 +37,24 @@ class Recorder:
 
     def __init__(self, objective: Objective, method: Method, rate: float, start: Array) -> None:
         self.objective, self.method, self.rate = objective, method, rate
-        self._walk = objective.walk(method, rate, start)
+        self._stretches = stretches(objective, method, rate, start)
         self._path, self._excess, self._overflowed = np.empty((0, len(start))), np.empty(0), False
 
     def _reach(self, step: int) -> None:
         taken = len(self._excess)
         if step < taken or self._overflowed:
             return
-        path, excess = np.empty((step + 1, self._path.shape[1])), np.empty(step + 1)
+        room = step + 1 + min(max(step, STRETCH), LONGEST_LEAP)  # the last stretch may reach past the step
+        path, excess = np.empty((room, self._path.shape[1])), np.empty(room)
         path[:taken], excess[:taken] = self._path, self._excess
-        while taken <= step and not self._overflowed:
-            rows = slice(taken, min(taken + 256, step + 1))
-            with np.errstate(all="ignore"):
-                path[rows] = [theta for theta, _ in islice(self._walk, rows.stop - rows.start)]
-                excess[rows] = self.objective.excess(path[rows])
-            finite = excess[rows] < LARGEST_LOSS
-            self._overflowed = not finite.all()
-            taken += int(finite.argmin()) if self._overflowed else len(finite)
+        with np.errstate(all="ignore"):
+            while taken <= step and not self._overflowed:
+                thetas, _ = next(self._stretches)
+                rows = slice(taken, taken + len(thetas))
+                path[rows], excess[rows] = thetas, self.objective.excess(thetas)
+                finite = excess[rows] < LARGEST_LOSS
+                self._overflowed = not finite.all()
+                taken += int(finite.argmin()) if self._overflowed else len(finite)
         if taken == 0:
             raise ValueError("The start is so far away that its loss overflows.")
         self._path, self._excess = path[:taken], excess[:taken]

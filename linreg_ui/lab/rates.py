@@ -1,8 +1,10 @@
 """The rates that the slider stops at, each run ahead so that a drag needs no server."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linreg_core.analysis.many_rates import remaining_error, sweep
 from linreg_core.analysis.objective import Objective
@@ -95,7 +97,7 @@ def _outcomes(
             swept = sweep(objective, method, stops.rates, start_of(start, objective), stops.steps)
             excess, arrived = objective.excess(swept.paths), swept.arrivals >= 0
         paths = _finite(swept.paths)
-    runs = zip(stops.rates, excess[:, 0], excess[:, -1], arrived, strict=True)
+    runs = zip(stops.rates.tolist(), excess[:, 0].tolist(), excess[:, -1].tolist(), arrived, strict=True)
     statuses = [ending(objective, method, *run) for run in runs]
     if finish:  # an automatic run stops before it can jitter away
         statuses = ["converged" if status == "hovering" else status for status in statuses]
@@ -115,18 +117,20 @@ def _fastest(objective: Objective, method: Method, stops: Previews, start: tuple
     # Plain descent's best rate lies just under the limit, and the turn from best to diverging is sharp.
     finer = _rounded(marks.diverges_above * (1 - np.geomspace(0.001, 0.6, 48)), 3)
     rates = np.array(sorted(finer - set(stops.rates)))
-    late = stops.steps[np.unique(np.linspace(0, len(stops.steps) - 1, 40).astype(np.intp))]
     rates = np.concatenate([stops.rates, rates])
-    rates = rates[rates < marks.diverges_above]
-    # The shortcut sorts out the rates that cannot arrive at all, and the rest race in the real loop.
-    there = _excess(objective, shares_at(objective, method, rates, late), start) <= objective.tolerance
-    there = np.logical_and.accumulate(there[:, ::-1], axis=1)[:, ::-1]
-    if not there.any() or there.all():
+    rates, last = rates[rates < marks.diverges_above], stops.steps[-1:]
+
+    def there(step: int) -> NDArray[np.bool_]:
+        shares = shares_at(objective, method, rates, np.array([step]))
+        return _excess(objective, shares, start)[:, 0] <= objective.tolerance
+
+    if there(0).any() or not there(last[0]).any():
         return None
-    # With a velocity the loss does not fall steadily, so a glance at a few steps cannot rank the rates.
-    rates = rates[there[:, -1] & (bool(method.rule.state) | (there.sum(axis=1) >= there.sum(axis=1).max() - 1))]
-    with working("Finding the fastest rate…", work_of(objective, method, int(late[-1]) // 2, len(rates))):
-        arrivals = sweep(objective, method, rates, start_of(start, objective), late[-1:], first_only=True).arrivals
+    if not method.rule.state:  # the loss falls at every step, so the first arrival can be found by halving
+        return float(rates[there(bisect_left(range(last[0]), True, key=lambda step: there(step).any())).argmax()])
+    rates = rates[there(last[0])]
+    with working("Finding the fastest rate…", work_of(objective, method, int(last[0]) // 2, len(rates))):
+        arrivals = sweep(objective, method, rates, start_of(start, objective), last, first_only=True).arrivals
     return float(rates[np.where(arrivals < 0, np.inf, arrivals).argmin()]) if arrivals.max() >= 0 else None
 
 

@@ -1,18 +1,19 @@
 """The numbers inside one step of descent, so that it can be checked by hand. All are in descent's own units."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, starmap
 
 import numpy as np
 
 from linreg_core.analysis.objective import Objective
+from linreg_core.analysis.stretches import stretches
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array, Indices
 from linreg_core.optimizers import Optimizer, State
 from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.jobs import working
-from linreg_ui.lab.trace import WINDOW, start_of, work_of
+from linreg_ui.lab.trace import WINDOW, start_of, work_of_run
 
 MOST_LISTED = 5
 
@@ -63,8 +64,9 @@ def _window(
     objective: Objective, method: Method, rate: float, start: tuple[float, ...], steps: range
 ) -> list[tuple[Array, State]]:
     """A trace keeps no optimizer state, so the run is replayed. One replay serves many presses of an arrow key."""
-    with working("Replaying the run…", work_of(objective, method, steps.stop)), np.errstate(all="ignore"):
-        return list(islice(objective.walk(method, rate, start_of(start, objective)), steps.start, steps.stop))
+    replay = chain.from_iterable(starmap(zip, stretches(objective, method, rate, start_of(start, objective))))
+    with working("Replaying the run…", work_of_run(objective, method, rate, steps.stop)), np.errstate(all="ignore"):
+        return list(islice(replay, steps.start, steps.stop))
 
 
 def _listed(experiment: Experiment, rows: Indices, rows_read: int, theta: Array) -> Rows:

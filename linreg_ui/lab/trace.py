@@ -10,6 +10,7 @@ from linreg_core.analysis import rates
 from linreg_core.analysis.objective import Objective
 from linreg_core.analysis.outcome import STAY, Status, overshoots
 from linreg_core.analysis.runs import Recorder, Run
+from linreg_core.analysis.stretches import can_leap
 from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import EPSILON, Array, Indices
 from linreg_ui.lab.cache import cached
@@ -52,6 +53,12 @@ def work_of(objective: Objective, method: Method, steps: int, runs: int = 1) -> 
     rows = rows or (0 if objective.loss.is_squared else len(objective.y))
     calls = 5 + 10 * bool(objective.loss.lasso) + 5 * len(method.rule.state) + 20 * bool(rows)
     return steps * (100 * calls + runs * size * (calls + (rows or size) // 2))
+
+
+def work_of_run(objective: Objective, method: Method, rate: float, steps: int) -> int:
+    """One run, which may leap over most of the calls."""
+    size = len(objective.optimum)
+    return steps * size * (15 + size // 4) if can_leap(objective, method, rate) else work_of(objective, method, steps)
 
 
 def start_of(start: tuple[float, ...], objective: Objective) -> Array:
@@ -127,7 +134,8 @@ def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, win
     `window` asks for every step near step window × WINDOW, for single-stepping through a long run.
     """
     method = spec.method(seed)
-    with working(f"Taking {spec.steps:,} steps…", work_of(objective, method, spec.steps)):
+    work, memory = work_of_run(objective, method, spec.lr, spec.steps), 12 * spec.steps * (len(objective.optimum) + 3)
+    with working(f"Taking {spec.steps:,} steps…", work, memory):
         recorder = Recorder(objective, method, spec.lr, start_of(spec.start, objective))
         run = recorder.run(spec.steps)
         if finish and run.arrived_at is not None and run.status != "diverged":

@@ -1,4 +1,4 @@
-from itertools import islice
+from itertools import chain, islice, starmap
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from linreg_core.analysis.many_rates import remaining_error, sweep
 from linreg_core.analysis.objective import objective_of
 from linreg_core.analysis.rates import enough_steps, steps_needed, watchable_rate, zones
 from linreg_core.analysis.runs import Recorder
+from linreg_core.analysis.stretches import stretches
 from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
 from linreg_core.optimizers import OPTIMIZERS
@@ -171,7 +172,9 @@ def test_many_rates_at_once_equal_single_runs(optimizer):
     rates, at = np.array([0.001, 0.3, 0.9, 1.2]) / objective.curvature.steepest, np.array([0, 1, 7, 300, 3000])
     directions, swept = objective.curvature.directions, sweep(objective, method, rates, start, at)
     singles = [Recorder(objective, method, rate, start).run(3000) for rate in rates]
-    assert_array_equal(swept.paths, [single.path[at] for single in singles])
+    loops = [np.array([theta for theta, _ in islice(objective.walk(method, rate, start), 3001)]) for rate in rates]
+    assert_array_equal(swept.paths, [loop[at] for loop in loops])
+    assert_allclose(loops, [single.path for single in singles], atol=1e-12 * (optimizer in LINEAR), rtol=0)
     assert [single.arrived_at or -1 for single in singles] == list(swept.arrivals)
     if optimizer in LINEAR:
         errors = remaining_error(objective, method, rates, at) * (directions @ (start - objective.optimum))
@@ -252,3 +255,22 @@ def test_any_momentum_follows_the_textbook_loop_and_has_its_own_limit(seed, opti
     assert_allclose(fit.path, textbook_descent(X, y, 0.9 * limit, 600, optimizer, momentum=momentum), atol=1e-9)
     assert fit.losses[-1] < fit.losses[0]
     assert np.abs(textbook_descent(X, y, 1.05 * limit, 300, optimizer, momentum=momentum)[-1]).max() > 1e3
+
+
+@given(seeds, st.sampled_from(LINEAR), st.sampled_from([1, 3, 20]), st.sampled_from([1e-9, 0.01, 0.5, 0.99]))
+def test_leaping_gives_the_steps_and_the_velocities_of_the_loop(seed, optimizer, features, share):
+    X, y = random_problem(seed, features=features)
+    objective, method = objective_of(X * np.geomspace(1, 100, features), y, Loss("mse", seed % 2)), Method(optimizer)
+    run = (method, share * zones(objective, method).diverges_above, np.random.default_rng(seed).normal(size=features + 1))
+    leapt = chain.from_iterable(starmap(zip, stretches(objective, *run)))
+    found, right = ([[theta, *state] for theta, state in islice(steps, 700)] for steps in (leapt, objective.walk(*run)))
+    assert (np.abs(np.subtract(found, right)) <= 1e-10 * np.abs(right).max(axis=0)).all()
+
+
+@pytest.mark.parametrize("optimizer", LINEAR)
+def test_a_long_run_in_a_narrow_valley_is_the_textbook_loop_however_far_it_is_taken(optimizer):
+    X, y = one_feature()
+    X = X + 100
+    whole, part = (fit_gradient_descent(X, y, lr=5e-5, steps=steps, optimizer=optimizer) for steps in (20_000, 4500))
+    assert_allclose(whole.path, textbook_descent(X, y, 5e-5, 20_000, optimizer), rtol=1e-9, atol=1e-12)
+    assert_array_equal(whole.path[:4501], part.path)
