@@ -3,10 +3,8 @@
 import streamlit as st
 
 from linreg_ui.host import session
+from linreg_ui.panels.above import above_the_stage
 from linreg_ui.panels.header import header, name_the_page
-from linreg_ui.panels.lesson import lesson_card
-from linreg_ui.panels.model_line import model_line
-from linreg_ui.panels.notices import notices
 from linreg_ui.panels.sidebar import sidebar, sidebar_shows
 from linreg_ui.panels.stage import stage
 from linreg_ui.panels.tabs import open_tab
@@ -20,9 +18,7 @@ def playground() -> None:
     with session.running() as now:
         if now.sidebar not in (None, sidebar_shows(now)):
             st.rerun()
-        notices(now)
-        lesson_card(now.visit)
-        model_line(now.visit)
+        above_the_stage(now)
         with st.container(key="stage"):
             stage(now)
             open_tab(now.visit)

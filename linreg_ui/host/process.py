@@ -10,9 +10,10 @@ from threading import Lock, Thread
 
 from threadpoolctl import threadpool_limits
 
+from linreg_ui.host.configuration import remember_configuration
 from linreg_ui.host.departures import keep_departed_sessions
 from linreg_ui.host.static_files import serve_from_memory
-from linreg_ui.host.theme import remember_theme
+from linreg_ui.host.turns import take_turns
 from linreg_ui.host.uploads import admit_uploads_by_size
 from linreg_ui.lab.cache import CACHE
 from linreg_ui.lab.memory import MEMORY, allowance, keep_one_heap
@@ -39,7 +40,8 @@ def _prepare() -> None:
     keep_departed_sessions()
     admit_uploads_by_size()
     serve_from_memory()
-    remember_theme()
+    remember_configuration()
+    take_turns()
     Thread(target=_keep_house, daemon=True).start()
 
 

@@ -127,7 +127,8 @@ def _fastest(objective: Objective, method: Method, stops: Previews, start: tuple
     if there(0).any() or not there(last[0]).any():
         return None
     if not method.rule.state:  # the loss falls at every step, so the first arrival can be found by halving
-        return float(rates[there(bisect_left(range(last[0]), True, key=lambda step: there(step).any())).argmax()])
+        first = bisect_left(range(last[0]), True, key=lambda step: bool(there(step).any()))
+        return float(rates[there(first).argmax()])
     rates = rates[there(last[0])]
     with working("Finding the fastest rate…", work_of(objective, method, int(last[0]) // 2, len(rates))):
         arrivals = sweep(objective, method, rates, start_of(start, objective), last, first_only=True).arrivals

@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from linreg_ui.lessons.guide import following
-from linreg_ui.lessons.progress import Progress, progress
+from linreg_ui.lessons.progress import Progress
 from linreg_ui.panels.controls import control
 from linreg_ui.panels.markup import action, defined, show
 from linreg_ui.text.numbers import listed
@@ -20,11 +20,7 @@ SPOKEN = {
 }  # fmt: skip
 
 
-def lesson_card(visit: Visit) -> None:
-    """Always exactly one element, like the notices."""
-    if (now := progress(visit.state, visit.shown)) is None:
-        st.empty()
-        return
+def lesson_card(visit: Visit, now: Progress) -> None:
     with st.container(key="lesson", border=True):
         show(_top(now))
         with st.container(key="lesson-body"):

@@ -7,7 +7,6 @@ import streamlit as st
 from linreg_ui.panels.controls import control, textbook_button
 from linreg_ui.panels.markup import literal, paragraph, show
 from linreg_ui.panels.widgets import tied
-from linreg_ui.state.settings import GENERATED
 from linreg_ui.text.names import short, shortened
 from linreg_ui.text.numbers import count, listed
 from linreg_ui.text.story import rows_account, rows_fitted
@@ -15,11 +14,7 @@ from linreg_ui.visit import Visit
 
 
 def model_line(visit: Visit) -> None:
-    """Always exactly one element, like the notices. It stays while the choice cannot be fitted, to mend it."""
     screen, settings = visit.screen, visit.requested
-    if screen.dataset is None or settings.data in GENERATED or settings.lesson or settings.projector:
-        st.empty()
-        return
     y, x = _chosen(visit)
     names = listed(shortened(x, 16), 3) if len(x) <= 3 else count(len(x), "feature")
     parts: list[tuple[str, str, Callable[[Visit], None]]] = [

@@ -1,4 +1,4 @@
-"""What stands above the stage: trouble, notices, and the first open question."""
+"""Trouble, notices, and the first open question."""
 
 from functools import partial
 
@@ -12,11 +12,7 @@ from linreg_ui.text.names import short
 
 
 def notices(session: Session) -> None:
-    """Always exactly one element, because the stage would be remounted if its place in the page moved."""
     visit, screen = session.visit, session.visit.screen
-    if not (screen.notices or screen.trouble or screen.questions):
-        st.empty()
-        return
     row = partial(st.container, horizontal=True, vertical_alignment="center")
     with st.container(key="notices"):
         if screen.trouble:

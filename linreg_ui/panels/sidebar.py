@@ -1,6 +1,5 @@
 """The controls: a few at first sight, and the rest folded, each only where it applies."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -25,19 +24,11 @@ SHAPES = {
 
 def sidebar_shows(session: Session) -> object:
     """Everything that the sidebar is drawn from, to tell when it must be drawn again."""
-    visit, trouble = session.visit, session.visit.screen.trouble
-    settings = replace(
-        visit.requested,
-        lr=None,
-        pin=(),
-        auto=(),
-        steps=None if "steps" in visit.requested.auto else visit.requested.steps,
-    )
-    start = settings.start if st.session_state.get("fold-descent") else None
-    values = replace(settings, start=(), edits=(), mine=None, mylr=None).of(
-        "generate", "read", "design", "objective", "method", "run"
-    )
-    return values, start, settings.plane, settings.samples, trouble, session.uploads
+    settings, trouble = session.visit.requested, session.visit.screen.trouble
+    model = settings.of("generate", "read", "design", "objective", "method", but=["edits"])
+    steps = None if "steps" in settings.auto else settings.steps
+    start = (settings.start, settings.start_scaling) if st.session_state.get("fold-descent") else None
+    return model, steps, start, settings.plane, settings.samples, trouble, session.uploads
 
 
 def sidebar(session: Session) -> None:

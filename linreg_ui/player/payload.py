@@ -1,5 +1,6 @@
 """Everything that the player draws. web/types.js describes the same shapes from its side."""
 
+import math
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import numpy as np
 
 from linreg_core.analysis.objective import Objective, Quadratic, exact_fit_error, mean_squared_error
 from linreg_core.analysis.rates import zones
+from linreg_core.gradient_descent import Method
 from linreg_core.numerics.arrays import Array
 from linreg_ui.figures.error_map import MapView, map_view, sample_guides
 from linreg_ui.figures.stage import fit_panel, loss_box, loss_panel, weights_panel
@@ -19,7 +21,7 @@ from linreg_ui.lab.experiment import Experiment
 from linreg_ui.lab.model_data import ModelData
 from linreg_ui.lab.results import scores
 from linreg_ui.lab.samples import can_draw_afresh, sample_fits
-from linreg_ui.lab.trace import Trace, best_parameters, negligible, same_within, start_of, too_far_to_show
+from linreg_ui.lab.trace import best_parameters, negligible, same_within, start_of, too_far_to_show
 from linreg_ui.player.gestures import spelled
 from linreg_ui.player.pacing import timetable
 from linreg_ui.player.runs import drawn_runs
@@ -194,9 +196,11 @@ def _slider(experiment: Experiment) -> Json:
     marks, found, best = zones(objective, trace.method), rates.outcomes(experiment), rates.fastest(experiment)
     if marks is None or found is None:
         return {"zones": [], "extra": []}
-    limit, arriving = marks.diverges_above, np.array(found.statuses) == "converged"
-    first = int(arriving.argmax())
-    slow = float(np.sqrt(stops.rates[first] * stops.rates[max(first - 1, 0)])) if arriving.any() else best or limit
+    limit = marks.diverges_above
+    slow = best or limit
+    if "converged" in found.statuses:
+        first = found.statuses.index("converged")
+        slow = math.sqrt(stops.rates[first] * stops.rates[max(first - 1, 0)])
     if trace.status == "converged" or trace.spec.lr < (best or limit):  # the run itself has the last word
         slow = min(slow, trace.spec.lr * 0.999) if trace.status == "converged" else max(slow, trace.spec.lr)
     edges = [slow, max(slow, marks.smooth_below), limit, float(stops.rates[-1])]
@@ -210,11 +214,12 @@ def _slider(experiment: Experiment) -> Json:
         ),
         "fastest": best,
         "extra": [
-            {"lr": rate, "status": status, "shares": _shares(objective, trace, stops, rate)}
+            {"lr": rate, "status": status, "shares": _shares(objective, trace.method, stops, rate)}
             for rate, status in extra.items()
         ],
     }
 
 
-def _shares(objective: Objective, trace: Trace, stops: rates.Previews, rate: float) -> Array:
-    return np.asarray(rates.shares_at(objective, trace.method, np.array([rate]), stops.steps)[0], np.float32)
+@cached
+def _shares(objective: Objective, method: Method, stops: rates.Previews, rate: float) -> Array:
+    return np.asarray(rates.shares_at(objective, method, np.array([rate]), stops.steps)[0], np.float32)

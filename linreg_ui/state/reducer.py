@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from linreg_ui.state import events
-from linreg_ui.state.changes import carried, revise, side_effects, with_source
+from linreg_ui.state.changes import PREFERENCES, carried, revise, side_effects, with_source
 from linreg_ui.state.links import Opened
-from linreg_ui.state.settings import MOST_PINS, STAGES, Settings, defaults
+from linreg_ui.state.settings import GENERATED, MOST_PINS, STAGES, Settings, defaults
 from linreg_ui.state.spelling import MOST_EDITS
 from linreg_ui.state.upload import MOST_BYTES, PASTED, Upload
 
@@ -40,7 +40,8 @@ class State:
 
 def data_key(settings: Settings) -> str:
     """Tells one set of points from another, also across a restart of the server."""
-    return f"{zlib.crc32(repr(replace(settings.source, file=None)).encode(errors='replace')):08x}"
+    made_from = (settings.of("generate"), settings.seed) if settings.data in GENERATED else ()
+    return f"{zlib.crc32(repr((settings.of('read', but=['file']), made_from)).encode(errors='replace')):08x}"
 
 
 def reduce(state: State, event: events.Event) -> State:
@@ -100,9 +101,9 @@ def _edits_without(settings: Settings, row: int) -> tuple[object, ...]:
     return tuple(edit for edit in settings.edits if edit.row != row)
 
 
-def _work(settings: Settings) -> Settings:
+def _work(settings: Settings) -> tuple[object, ...]:
     """What undo cares about: everything but how it is being looked at."""
-    return replace(carried(settings, Settings()), step=None, auto=(), hide=False)
+    return tuple((vars(settings) | dict.fromkeys((*PREFERENCES, "step", "auto", "hide"))).values())
 
 
 def _request(state: State, settings: Settings, continues: bool = False) -> State:

@@ -4,7 +4,7 @@ The defaults are part of the link format, since a link leaves them out. Changing
 format version and a migration.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
@@ -53,11 +53,12 @@ class RunSpec:
     start_scaling: ScalingName | None = None
 
     def method(self, seed: int) -> Method:
-        values: dict[str, Any] = vars(self) | {"batch_size": self.batch, "seed": seed}
-        return Method(**{entry.name: values[entry.name] for entry in fields(Method)})
+        shared = {name: getattr(self, name) for name in _SHARED_WITH_METHOD}
+        return Method(batch_size=self.batch, seed=seed, **shared)
 
 
 RUN_FIELDS = tuple(entry.name for entry in fields(RunSpec) if entry.name != "start_scaling")
+_SHARED_WITH_METHOD = tuple(entry.name for entry in fields(Method) if entry.name in RUN_FIELDS)
 
 
 def _read_pin(value: str) -> RunSpec:
@@ -164,9 +165,9 @@ class Settings:
     lesson: str | None = _setting(None, text(100), "view")
     page: int = _setting(1, whole(1, 50), "view")
 
-    def of(self, *stages: Stage) -> tuple[Any, ...]:
+    def of(self, *stages: Stage, but: Container[str] = ()) -> tuple[Any, ...]:
         """The values of those stages' settings."""
-        return tuple(value for name, value in vars(self).items() if STAGES[name] in stages)
+        return tuple([value for name, value in vars(self).items() if STAGES[name] in stages and name not in but])
 
     @property
     def source(self) -> "Settings":

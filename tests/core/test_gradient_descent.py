@@ -261,7 +261,11 @@ def test_any_momentum_follows_the_textbook_loop_and_has_its_own_limit(seed, opti
 def test_leaping_gives_the_steps_and_the_velocities_of_the_loop(seed, optimizer, features, share):
     X, y = random_problem(seed, features=features)
     objective, method = objective_of(X * np.geomspace(1, 100, features), y, Loss("mse", seed % 2)), Method(optimizer)
-    run = (method, share * zones(objective, method).diverges_above, np.random.default_rng(seed).normal(size=features + 1))
+    run = (
+        method,
+        share * zones(objective, method).diverges_above,
+        np.random.default_rng(seed).normal(size=features + 1),
+    )
     leapt = chain.from_iterable(starmap(zip, stretches(objective, *run)))
     found, right = ([[theta, *state] for theta, state in islice(steps, 700)] for steps in (leapt, objective.walk(*run)))
     assert (np.abs(np.subtract(found, right)) <= 1e-10 * np.abs(right).max(axis=0)).all()

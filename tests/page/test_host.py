@@ -8,6 +8,8 @@ import sys
 import time
 import urllib.request
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -24,10 +26,11 @@ from benchmarks.harness import Server, direct
 from benchmarks.load import digits
 from benchmarks.reading import clean_csv
 from benchmarks.visitor import Visitor, visiting
-from linreg_ui.host import theme
+from linreg_ui.host import configuration
 from linreg_ui.host.component import PIECE_BYTES
 from linreg_ui.host.departures import Departures
 from linreg_ui.host.session import Session
+from linreg_ui.host.turns import Line
 from linreg_ui.lab.cache import CACHE
 from linreg_ui.lab.memory import SETTING
 from linreg_ui.state.settings import COMPARISONS, TABS
@@ -64,7 +67,7 @@ def test_streamlit_still_has_every_name_that_the_styles_and_scripts_use():
 
 def test_the_remembered_theme_is_the_one_that_streamlit_works_out():
     ours, theirs = CustomThemeConfig(), CustomThemeConfig()
-    for fill, message in ((theme._copy_in, ours), (theme._fill_in, theirs)):
+    for fill, message in ((configuration._copy_in, ours), (configuration._fill_in, theirs)):
         fill(message)
         fill(message.dark, "theme.dark")
         fill(message.sidebar, "theme.sidebar")
@@ -161,3 +164,28 @@ def test_a_visitor_holds_no_results_between_runs(view):
     CACHE.expire(0)
     gc.collect()
     assert dataset() is None
+
+
+def test_runs_take_turns_and_a_failed_one_hands_its_turn_on():
+    line, inside, most = Line(60), [], []
+
+    def run(number):
+        with suppress(ZeroDivisionError), line.turn():
+            inside.append(number)
+            time.sleep(0.002)
+            most.append(len(inside))
+            inside.remove(number)
+            return 1 / (number % 2)
+
+    with ThreadPoolExecutor(8) as crowd:
+        list(crowd.map(run, range(24)))
+    assert most == [1] * 24
+
+
+def test_a_run_that_never_ends_does_not_hold_up_the_next():
+    line, order = Line(0.01), []
+    with line.turn():
+        with line.turn():
+            order.append("second")
+        order.append("first")
+    assert order == ["second", "first"]

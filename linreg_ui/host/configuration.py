@@ -1,7 +1,8 @@
-"""Work the theme out once. Streamlit does so at the start of every run, for a sixth of a quick run's time."""
+"""Read Streamlit's configuration once. It would otherwise do so in every run, for a fifth of a quick run's time."""
 
 from functools import cache
 
+from streamlit import config
 from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import app_session
 
@@ -19,5 +20,6 @@ def _copy_in(msg: CustomThemeConfig, section: str = "theme") -> None:
         msg.MergeFromString(theme)
 
 
-def remember_theme() -> None:
+def remember_configuration() -> None:
     app_session._populate_theme_msg = _copy_in
+    config.is_manually_set = cache(config.is_manually_set)
