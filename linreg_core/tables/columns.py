@@ -48,7 +48,7 @@ class Column:
         if sum(cell.lower().rstrip(".") in MONTH_NUMBERS for cell in sample) > _READABLE_SHARE * len(sample):
             self.readings = read_months(self.cells)
         elif compact or (kinds["date"] > kinds["number"] and kinds["text"] <= 4 * kinds["date"]):
-            self.readings = read_dates(self.cells, name, options.century)
+            self.readings = read_dates(self.cells, name, options)
         elif kinds["number"] and kinds["text"] <= 4 * kinds["number"]:
             self.readings = plain_numbers(self.cells) or written_numbers(self.cells, name)
         else:  # text that looks like numbers for the most part needs explaining
@@ -91,7 +91,7 @@ def type_columns(
                 read_with.setdefault(setting, []).append(quote(name))
             if readings.question:
                 report.questions.append(readings.question)
-                used["century"] = readings.question.choices[0][0]
+                used[readings.question.option] = readings.question.choices[0][0]
         values[name] = pd.array(_compose_accents(column.cells), dtype="str") if typed is None else typed
         if (gaps := np.asarray(pd.isna(values[name]))).any():
             markers = [quote(m) if m else "empty" for m in column.written.filter(gaps).unique()[:6].to_pylist()]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .grid import Floats, Indices, Mask, Readings, Strings, equals, matches, spellings_of
-from .model import Century, Question
+from .model import Question, ReadOptions
 from .report import quote
 from .spellings import CLOCK, DATES, MONTH_NUMBERS, MONTHS, SEASON, SHORT_MONTH
 
@@ -28,7 +28,7 @@ def read_months(cells: Strings) -> Readings:
     return Readings("decimal", {"point": months, "comma": months}, remarks=[remark])
 
 
-def read_dates(cells: Strings, name: str, century: Century | None) -> Readings:
+def read_dates(cells: Strings, name: str, options: ReadOptions) -> Readings:
     """Cells that are not dates become NaT. The column's name may say what 9:05 means."""
     with suppress(pa.ArrowInvalid):
         pc.cast(cells[:200], pa.timestamp("us"))  # failing is slow, so fail on a few
@@ -39,15 +39,15 @@ def read_dates(cells: Strings, name: str, century: Century | None) -> Readings:
         spellings = pc.replace_substring_regex(spellings, r"^(1900-01-\d\d)$", r"\1 00:00:00")
         spellings = pc.replace_substring_regex(spellings, r"^1900-01-(\d\d) ", r"\1 days ")
     if (timed := matches(spellings, CLOCK))[rows].sum() * 2 > matches(spellings, r"\d")[rows].sum():
-        return _read_times(spellings, timed, rows, name)
+        return _read_times(spellings, timed, rows, name, options.midnight)
     spellings, remarks = _complete_seasons(spellings)
     if (short := matches(spellings, SHORT_MONTH)).any():
         spellings, remarks = _complete_months(spellings, short)
     parts = _parts(spellings, *DATES)
     year, day = _numbers(parts["year"], 1970).astype(int), _numbers(parts["day"], 1).astype(int)
     years = np.unique(year[year < 100])
-    question = None if century else _ask_century(years, name)
-    first_year = _FIRST_YEAR[str(question.choices[0][0]) if question else century or "split"]
+    question = None if options.century else _ask_century(years, name)
+    first_year = _FIRST_YEAR[str(question.choices[0][0]) if question else options.century or "split"]
     remarks |= {f"has two-digit years, read as {first_year} to {first_year + 99}"} if len(years) else set()
     remarks |= {"has time zones, converted to UTC"} if matches(parts["zone_sign"], ".").any() else set()
     year = np.where(year < 100, first_year + (year - first_year) % 100, year)
@@ -95,7 +95,7 @@ def _complete_months(spellings: Strings, short: Mask) -> tuple[Strings, set[str]
     return pc.replace_substring_regex(spellings, SHORT_MONTH, r"1 \1 \2"), remarks
 
 
-def _read_times(spellings: Strings, timed: Mask, rows: Indices, name: str) -> Readings:
+def _read_times(spellings: Strings, timed: Mask, rows: Indices, name: str, midnight: str | None) -> Readings:
     """Times of day and durations, counted from the start of 1970."""
     parts = _parts(spellings, CLOCK)
     seconds = _seconds(parts)
@@ -113,10 +113,29 @@ def _read_times(spellings: Strings, timed: Mask, rows: Indices, name: str) -> Re
     moments = np.round((86_400 * _numbers(parts["days"]) + seconds) * 1e6).astype("datetime64[us]")
     are_ratios = (matches(spellings, r"^\d+:\d+$") & ~timed).any()  # beside 1:100, 1:10 is a ratio
     values = np.where(timed & ~are_ratios, moments, np.datetime64("NaT"))[rows]
-    steps = np.diff(values[~np.isnat(values)]) / np.timedelta64(1, "h")
-    if (steps < 0).any() and (steps[steps < 0] < -12).all():
-        remarks.append("seems to pass midnight, where its times start again. Add the date to keep them in order")
-    return Readings("date_order", {"month_first": values, "day_first": values}, remarks=remarks)
+    known, question = ~np.isnat(values), None
+    hours = (values[known] - np.datetime64(0, "us")) / np.timedelta64(1, "h")
+    if (days := _midnights_passed(hours)).any():
+        choices = [("continue", "Yes, it is the next day"), ("restart", "No, only the time of day counts")]
+        if np.ptp(hours + 24 * days) >= 24:  # over several days, the time of day is usually what matters
+            choices.reverse()
+        cell = quote(spellings[int(rows[known][np.argmax(days > 0)])].as_py())
+        text = f"Column {quote(name)} passes midnight. Does {cell} count as later than the evening before it?"
+        question = None if midnight else Question(name, "midnight", text, tuple(choices))
+        if (midnight or choices[0][0]) == "continue":
+            values[known] += days.astype("timedelta64[D]")
+            remarks.append("passes midnight, and goes on counting from 24:00")
+    return Readings("date_order", {"month_first": values, "day_first": values}, remarks=remarks, question=question)
+
+
+def _midnights_passed(hours: Floats) -> Indices:
+    """For each time of day in a log that runs on through the night, or among times around midnight, like bedtimes."""
+    steps, none = np.diff(hours, prepend=hours[:1]), np.zeros(len(hours), np.intp)
+    if ((hours < 0) | (hours >= 24)).any():  # durations
+        return none
+    if (hours >= 18).any() and ((hours < 6) | (hours >= 18)).all():
+        return none + (hours < 6)
+    return np.cumsum(steps < 0) if (steps[steps < 0] < -12).all() else none
 
 
 def _parts(cells: Strings, *patterns: str) -> dict[str, Strings]:

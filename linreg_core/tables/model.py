@@ -41,6 +41,7 @@ class ReadOptions:
     layout: Literal["columns", "rows"] | None = None  # which of the two hold the variables
     century: Century | None = None  # of two-digit years
     keep: tuple[int, ...] = ()  # lines to put in although the reader would leave them out
+    midnight: Literal["continue", "restart"] | None = None  # whether 1:00 after 23:00 is 25:00
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ CREDITS = {
 # The reader's options, and the setting that holds each.
 READ_OPTIONS = {
     "encoding": "encoding", "sheet": "sheet", "separator": "separator", "layout": "layout", "header_row": "header",
-    "decimal": "decimal", "date_order": "dates", "century": "century", "missing": "missing", "keep": "keep",
+    "decimal": "decimal", "date_order": "dates", "century": "century", "midnight": "midnight", "missing": "missing",
+    "keep": "keep",
 }  # fmt: skip
 # Remembered, so that a crowd need not all unpack their files just to join the queue.
 _READING_COSTS: WeakKeyDictionary[Upload, int] = WeakKeyDictionary()

@@ -37,6 +37,7 @@ PICKERS = {
     "encoding": ("Encoding", ENCODINGS),
     "date_order": ("Dates", DATE_ORDERS),
     "century": ("Two-digit years", {"1900s": "1900s", "2000s": "2000s", "split": "1969 to 2068"}),
+    "midnight": ("Times after midnight", {"continue": "Go on from 24:00", "restart": "Start again from 0:00"}),
     "layout": ("Each variable is a", {"columns": "Column", "rows": "Row"}),
 }
 
@@ -68,6 +69,7 @@ def _reading_options(visit: Visit, dataset: Dataset | None) -> None:
     used = table_read.used if table_read else None
     in_workbook = used is not None and used.sheet is not None
     options = [option for option in PICKERS if not (in_workbook and option in ("separator", "encoding"))]
+    options = [option for option in options if option not in ("century", "midnight") or getattr(used, option, None)]
     for place, option in enumerate(options):
         (label, labels), field = PICKERS[option], field_of(visit, READ_OPTIONS[option])
         decided = getattr(used, option, None) if field.value is None else None

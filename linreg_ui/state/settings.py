@@ -106,6 +106,7 @@ class Settings:
     sheet: str | None = _setting(None, text(300), "read")
     dates: str | None = _setting(None, choice("day_first", "month_first"), "read")
     century: str | None = _setting(None, choice("1900s", "2000s", "split"), "read")
+    midnight: str | None = _setting(None, choice("continue", "restart"), "read")
     layout: str | None = _setting(None, choice("columns", "rows"), "read")
     missing: tuple[float, ...] = _setting((), joined(COORDINATE, 20), "read")
     keep: tuple[int, ...] = _setting((), joined(whole(1, 2_000_000), MOST_EDITS), "read")

@@ -141,13 +141,31 @@ def test_days_without_a_year_stay_text(cells):
         (["58:30", "1:02:10"], [3510, 3730], "read as minutes:seconds"),
         (["1:02.5", "1:03"], [62.5, 63], "read as minutes:seconds"),
         (["-0:00:30", "36:00:00", "2 days 00:00:01"], [-30, 129600, 172801], "durations"),
-        (["23:00", "0:00", "1:00"], [82800, 0, 3600], "midnight"),
+        (["23:00", "0:00", "1:00"], [82800, 86400, 90000], "midnight"),
+        (["23:00", "0:30", "22:30", "1:00"], [82800, 88200, 81000, 90000], "midnight"),
     ],
 )
 def test_times_count_from_the_start_of_1970(cells, seconds, remark):
     table = read(cells)
     assert (table.frame["y"] - pd.Timestamp(0)).dt.total_seconds().tolist() == seconds
     assert any(remark in note for note in table.notes)
+
+
+@pytest.mark.parametrize(
+    ("hours", "usual", "other"),
+    [([22, 23, 0, 1], [22, 23, 24, 25], [22, 23, 0, 1]), ([6, 20, 6, 20], [6, 20, 6, 20], [6, 20, 30, 44])],
+)
+def test_times_that_pass_midnight_raise_a_question_whose_answer_ends_it(hours, usual, other):
+    data = ("at,y\n" + "".join(f"{hour}:00,{row}\n" for row, hour in enumerate(hours))).encode()
+    (question,) = (asked := read_table(data, "a.csv")).questions
+    answered = read_table(data, "a.csv", ReadOptions(midnight=question.choices[1][0]))
+    found = [((table.frame["at"] - pd.Timestamp(0)) / pd.Timedelta(hours=1)).tolist() for table in (asked, answered)]
+    assert (found, answered.questions) == ([usual, other], ())
+
+
+@pytest.mark.parametrize("cells", [["8:00", "17:00", "8:00"], ["14:00", "2:00", "23:00", "9:00"], ["1:00", "3:00"]])
+def test_ordinary_times_of_day_raise_no_question(cells):
+    assert read(cells).questions == ()
 
 
 def test_name_can_say_that_a_time_is_in_minutes():
