@@ -95,7 +95,17 @@ def _is_worked_out(y: Array, parts: list[Array]) -> bool:
     if error < 1e-7 or error > 0.05 or len(table) < len(parts) + 7:
         return bool(error < 1e-7)
     rounded = range(-2 if len(parts) == 1 and error < 0.02 else -1, 0)
-    return any(error * spreads[j] <= 0.7 * _last_digit(table[:, j]) for j in rounded)
+    if any(error * spreads[j] <= 0.7 * _last_digit(table[:, j]) for j in rounded):
+        return True
+    shares = weights * spreads[-1] / np.where(spreads[:-1] > 0, spreads[:-1], np.inf)
+    return _is_total(table[:, -1], table[:, :-1][:, shares > shares.max() / 2])
+
+
+def _is_total(y: Array, parts: Array) -> bool:
+    """Whether y is the sum or the mean of the parts, which were each rounded afterwards."""
+    count, slack = parts.shape[1], sum(map(_last_digit, parts.T)) / 2
+    gaps = ((np.abs(y - parts.sum(axis=1) / divisor).max() - slack / divisor) for divisor in (1, count))
+    return count > 1 and any(gap <= 0.51 * _last_digit(y) for gap in gaps)
 
 
 def _last_digit(values: Array) -> float:

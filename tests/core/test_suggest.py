@@ -123,3 +123,11 @@ def test_noisy_tables_of_any_shape_are_not_restatements(seed):
 def test_a_column_that_varies_in_only_a_few_of_many_rows_is_still_a_feature(seed):
     x, y = np.column_stack([noise(2, 4, seed), np.ones((2, 300_000))])
     assert suggest([column("x", x), column("y", y)]) == ("y", ("x",))
+
+
+@pytest.mark.parametrize("divisor", [1, 3])
+def test_a_total_or_a_mean_of_parts_that_were_rounded_afterwards_is_restated(divisor):
+    parts = noise(5, 300)
+    target, columns = column("y", (parts[:3].sum(axis=0) / divisor).round(2)), numbered(parts.round(2))
+    assert restating(target, columns) == ("m0", "m1", "m2")
+    assert restating(column("y", (target.values + 0.02 * noise(1, 300, 1)[0]).round(2)), columns) == ()
