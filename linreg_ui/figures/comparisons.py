@@ -80,7 +80,7 @@ def scaling_chart(experiment: Experiment) -> Json:
     summary = (
         f"{steps} at rate {exactly(trace.spec.lr)}. Condition number {number(objective.curvature.condition_number, 3)}."
     )
-    return chart(experiment.settings.scaling.capitalize(), summary, plotted, 130)
+    return chart(experiment.settings.scaling.capitalize(), summary, plotted, 130) | {"grows": True}
 
 
 def unseen_name(experiment: Experiment) -> str:

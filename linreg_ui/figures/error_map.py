@@ -173,5 +173,5 @@ def _parabola(objective: Objective, start: Array, title: str, noun: str) -> MapV
     titles = (title, loss_name(objective.loss))
     plotted = figure([line(slopes, losses, "contour")], axis(titles[0]), axis(titles[1]))
     box = [padded(slopes[55:126]), padded(losses[55:126], 0.12)]
-    caption = f"Each point on this curve is one {noun}, and its height is that {noun}'s error."
+    caption = f"Each point here is one {noun}, and its height is that {noun}'s error."
     return MapView(Plane(objective, np.array([[1.0], [0.0]])), titles, box, plotted, caption)

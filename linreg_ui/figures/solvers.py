@@ -68,7 +68,9 @@ def recommendation(experiment: Experiment) -> str:
     if summary.rank < summary.parameters:
         return f"{choice} {costs} The columns are dependent, so XᵀX has no inverse, and solve fails or misleads."
     digits = digits_on(experiment.objective)
+    if digits["solve"] >= 10:  # more than anyone reads
+        return f"{choice} {costs}"
     return (
-        f"{choice} {costs} Tried on these features, solve gets {int(digits['solve'])} of 16 digits right, "
-        f"and lstsq {int(digits['lstsq'])}."
+        f"{choice} {costs} Rounding matters on these features: NumPy's solve gets {int(digits['solve'])} of 16 digits "
+        f"right, and its lstsq {int(digits['lstsq'])}."
     )

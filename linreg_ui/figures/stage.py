@@ -77,7 +77,11 @@ def weights_panel(data: ModelData, objective: Objective, anchor: Array) -> Json 
         return None
     first, names = int(objective.scaling.intercept), shortened(data.design.names, 12)
     shown = np.sort(np.argsort(-np.abs(objective.optimum[first:]), kind="stable")[:MOST_WEIGHTS])
-    sizes = padded(np.concatenate([[0], anchor[first + shown], objective.optimum[first + shown]]), 0.15)
+    marks = [np.zeros(1), anchor[first + shown], best := objective.optimum[first + shown]]
+    if objective.loss.ridge or objective.loss.lasso:  # the axis stays as it was, so that the bars are seen to shrink
+        reach = 10 * np.abs(best).max() or np.inf
+        marks.append(objective.scaling.from_original(objective.solve(0.0))[first + shown].clip(-reach, reach))
+    sizes = padded(np.concatenate(marks), 0.15)
     tags = [names[place] for place in shown]
     rows = axis("", tickvals=list(range(1, len(tags) + 1)), ticktext=list(map(label, tags)), showgrid=False)
     return {

@@ -31,7 +31,7 @@ def _packed() -> Path:
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     script = plotly_script().read_bytes()
     # The folder's name changes with its contents, so that proxies and browsers may keep them for good.
-    adapter = {path.name: path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("web/st*.js"))}
+    adapter = {path.name: path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("web/*.js"))}
     player = json.dumps(sources() | adapter).encode()
     folder = root / f"{zlib.crc32(player, zlib.crc32(script)):08x}"
     folder.mkdir()

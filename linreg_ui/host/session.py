@@ -28,6 +28,8 @@ class Session:
     component: Component = field(default_factory=Component)
     address: links.Query | None = None
     """What the address bar stands for. A short link stays as it was typed until something changes."""
+    addresses: dict[str, links.Query] = field(default_factory=dict)
+    """The last one for each source of data, outside the lessons."""
     here: str = ""
     """The page's own address. Inside a frame, only the browser knows it."""
     picture: object = None
@@ -81,3 +83,5 @@ def keep_address(session: Session) -> None:
     if session.address not in (None, query):
         st.query_params.from_dict(query)
     session.address = query
+    if not (session.visit.requested.lesson or session.visit.state.failed):
+        session.addresses[session.visit.requested.data] = query

@@ -20,7 +20,7 @@ from linreg_core.losses import Loss
 from linreg_core.numerics.arrays import Array, Indices
 from linreg_core.scaling import ScalingName
 from linreg_ui.lab.cache import cached
-from linreg_ui.lab.experiment import Experiment, Setup, objective_for, run_experiment
+from linreg_ui.lab.experiment import Experiment, Setup, objective_for, resolve, run_experiment
 from linreg_ui.lab.jobs import working
 from linreg_ui.lab.model_data import ModelData, design_options, prepare
 from linreg_ui.lab.rates import fastest, previews
@@ -108,10 +108,11 @@ def rate_sweep(experiment: Experiment) -> RateSweep:
 
 
 def scalings(experiment: Experiment) -> list[tuple[dict[str, Any], Experiment]]:
-    """The same descent under each scaling, with the automatic rate and steps."""
+    """The same descent under each scaling, at its fastest rate. The automatic one is slowed down, to be watched."""
     names = ("raw", "standardised") if experiment.settings.origin else ("raw", "centred", "standardised")
-    changes = [{"scaling": name, "lr": None, "steps": None} for name in names]
+    changes: list[dict[str, Any]] = [{"scaling": name, "lr": None, "steps": None} for name in names]
     alone = replace(experiment.requested, pin=(), step=None)
+    changes = [change | {"lr": fastest(resolve(revise(alone, **change), experiment.upload))} for change in changes]
     return [(change, run_experiment(revise(alone, **change), experiment.upload)) for change in changes]
 
 

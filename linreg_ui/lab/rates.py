@@ -116,6 +116,7 @@ def _fastest(objective: Objective, method: Method, stops: Previews, start: tuple
         return None
     # Plain descent's best rate lies just under the limit, and the turn from best to diverging is sharp.
     finer = _rounded(marks.diverges_above * (1 - np.geomspace(0.001, 0.6, 48)), 3)
+    finer |= _rounded(np.array([objective.curvature.fastest_rate]), 3)  # on a round bowl, this takes one step
     rates = np.array(sorted(finer - set(stops.rates)))
     rates = np.concatenate([stops.rates, rates])
     rates, last = rates[rates < marks.diverges_above], stops.steps[-1:]

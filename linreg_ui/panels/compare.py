@@ -76,9 +76,8 @@ def _scaling(experiment: Experiment) -> None:
         with column:
             current().component.chart(f"scaling-{change['scaling']}", figures.scaling_chart(trial))
             show(action(f"Use {change['scaling']}", {"set": spelled(change)}))
-    show(
-        paragraph("The same descent under each scaling, at its automatic rate. A high condition number makes it slow.")
-    )
+    rate = "fastest" if all(change["lr"] for change, _ in tried) else "own"
+    show(paragraph(f"The same descent under each scaling, at its {rate} rate. A high condition number makes it slow."))
 
 
 def _ridge(experiment: Experiment) -> None:

@@ -38,19 +38,16 @@ def _button(now: Progress, label: str, deed: str, invites: bool = False) -> str:
 def _top(now: Progress) -> str:
     lesson, last = now.lesson, now.page == len(now.lesson.steps)
     heading = f" <span>{escape(now.step.heading)}</span>" * bool(now.step.heading)
+    # Back and Next keep their places from step to step, so that a second tap never lands on Leave.
     buttons = []
     if now.step.task and now.done:
         buttons.append(_button(now, "Try again", "again"))
     elif not (now.done or now.waiting or now.step.button):
         buttons.append(_button(now, "Show me", "solve"))
-    if now.page > 1:
-        buttons.append(_button(now, "Back", "back"))
-    if not last:
-        buttons.append(_button(now, "Next", "next", now.done))
-    elif following(now):
-        buttons.append(_button(now, "Next lesson", "following", now.done))
-    finishing = last and not following(now)
-    buttons.append(_button(now, "Finish" if finishing else "Leave", "leave", finishing and now.done))
+    buttons.append(_button(now, "Leave", "leave"))
+    buttons.append(_button(now, "Back", "back") if now.page > 1 else '<button class="lr-action" disabled>Back</button>')
+    onwards = ("Next lesson", "following") if following(now) else ("Finish", "leave")
+    buttons.append(_button(now, *(onwards if last else ("Next", "next")), now.done))
     title = f"<b>{escape(lesson.title)}: {now.page} of {len(lesson.steps)}</b>{heading}"
     return f'<div class="lr-lesson-top"><p>{title}</p><nav aria-label="Lesson">{"".join(buttons)}</nav></div>'
 
@@ -81,8 +78,9 @@ def _work(now: Progress) -> str:
         )
     mine = f"You predicted “{choices[now.guess - 1]}”." if now.guess and step.question else ""
     if now.done:
-        mark = f"{mine} The answer is “{choices[step.answer - 1]}”." if step.question else ""
-        mark = "You predicted it." if step.question and now.guess == step.answer else mark.strip()
+        mark = f"The answer is “{choices[step.answer - 1]}”." if step.question else ""
+        if mine:
+            mark = "You predicted it." if now.guess == step.answer else f"Task done. {mine} {mark}"
         text = f"<p><b>✓ {escape(mark)}</b> {defined(now.say(step.result))}</p>"
         return _box("success", text) * bool(mark or step.result)
     task = f"<p><b>Try it:</b> {defined(now.say(step.task))}</p>"

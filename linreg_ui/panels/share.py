@@ -17,6 +17,11 @@ from linreg_ui.state import links, scenario
 from linreg_ui.text.names import TITLE
 
 LONGEST_IN_QR = 2900
+LOCAL = "This address only works on this computer."
+
+
+def is_local(address: str) -> bool:
+    return address.partition("//")[2].startswith(("localhost", "127.", "[::1]"))
 
 
 def qr_code(link: str) -> str:
@@ -50,7 +55,6 @@ def _links(session: Session) -> None:
                 upload = None
         link = links.share_link(address, settings, upload) or ""
         source = escape(f"{links.share_link(address, projected, upload)}&embed=true")
-        local = address.partition("//")[2].startswith(("localhost", "127."))
         show(
             paragraph("Link to exactly this screen", "title"),
             copyable(link, "the link"),
@@ -59,10 +63,7 @@ def _links(session: Session) -> None:
                 f'<iframe src="{source}" title="{TITLE}" width="100%" height="640" allow="fullscreen"></iframe>',
                 "the snippet",
             ),
-            paragraph(
-                "This address only works on this computer. To share with others, host the page or download a file."
-                * local
-            ),
+            paragraph(f"{LOCAL} To share with others, host the page or download a file." * is_local(address)),
         )
     with picture:
         image = qr_code(link)
@@ -97,7 +98,7 @@ def _downloads(session: Session) -> None:
                 asked = (name, build) if st.button(label, width="stretch") else asked
     show(
         paragraph(
-            "Each plot has its own download arrow, for PNG or SVG. To open a scenario file, drop it in the sidebar."
+            "On a wide screen, a plot's arrow saves it as a picture. To open a scenario file, drop it in the sidebar."
         )
     )
     if asked:

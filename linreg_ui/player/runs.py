@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from linreg_core.optimizers import OPTIMIZERS
 from linreg_ui.figures.style import RUN_STYLES, Json
 from linreg_ui.lab.cache import cached
 from linreg_ui.lab.experiment import Experiment
@@ -13,24 +12,24 @@ from linreg_ui.lab.model_data import ModelData
 from linreg_ui.lab.my_run import as_thetas
 from linreg_ui.lab.trace import Trace, shown_steps
 from linreg_ui.state.settings import SPELLINGS
-from linreg_ui.text.names import PIN_LETTERS, describe_run
+from linreg_ui.text.names import PIN_LETTERS, describe_run, run_labels
 from linreg_ui.text.verdict import outcome
 
 
 def drawn_runs(experiment: Experiment) -> list[Json]:
-    runs = [_run(experiment, place) for place in range(len(experiment.traces))]
+    labels = run_labels([trace.spec for trace in experiment.traces])
+    runs = [_run(experiment, place, label) for place, label in enumerate(labels)]
     if experiment.trace.spec.batch:
         runs[0]["batches"] = _batches(experiment.data, experiment.trace)
     return runs + _own_runs(experiment)
 
 
-def _run(experiment: Experiment, place: int) -> Json:
+def _run(experiment: Experiment, place: int, label: str) -> Json:
     trace, (colour, dash) = experiment.traces[place], RUN_STYLES[place]
     spec, letter = trace.spec, PIN_LETTERS[place - 1] if place else ""
-    label = OPTIMIZERS[spec.optimizer].label if experiment.pinned or spec.optimizer != "gd" else "descent"
     return {
         "name": describe_run(spec),
-        "label": f"{letter}: {label}" if letter else label,
+        "label": label,
         "letter": letter,
         "colour": colour,
         "dash": dash,

@@ -65,6 +65,13 @@ class Guess:
     choice: int
 
 
+@dataclass(frozen=True)
+class Recall:
+    """Work on other data from before a reload, newest first."""
+
+    screens: tuple[Opened, ...]
+
+
 class Failed:
     """The request could not be fitted."""
 
@@ -91,5 +98,5 @@ class LeaveLesson: ...
 
 Event = (
     Change | Guess | EditRow | RestoreRow | Pin | Opened | TakeFile | Tell | Fitted | Failed | GiveUp | Undo | Redo
-    | RemoveFile | ForgetFiles | LeaveLesson
+    | RemoveFile | ForgetFiles | LeaveLesson | Recall
 )  # fmt: skip

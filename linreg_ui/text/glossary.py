@@ -28,7 +28,7 @@ GLOSSARY = {
     "mini-batch": "A few rows, picked at random, that one step looks at in place of all the data.",
     "converge": "To arrive at the lowest loss and stay there. Here: within a millionth of it, for 50 steps.",
     "diverge": "To move ever further from the answer, because each step overshoots by more than the last.",
-    "residual": "One point's error: its actual value minus the predicted one.",
+    "residual": "A point's actual value minus the predicted one. That is its error, with the opposite sign.",
     "intercept": "The prediction when every feature is 0. It is the b of y = mx + b.",
     "parameter": "A number that the model learns, such as a line's slope or intercept.",
     "feature": "A column that the model predicts from: an x.",

@@ -18,7 +18,13 @@ SCALINGS = {"raw": "Raw: as they are", "centred": "Centred: mean 0", "standardis
 
 
 def short(name: str, longest: int = 28) -> str:
-    return name if len(name) <= longest else f"{name[: longest - longest // 3 - 1]}…{name[-(longest // 3) :]}"
+    if len(name) <= longest:
+        return name
+    column, equals, level = name.rpartition(" = ")
+    if equals and len(level) <= longest:  # of a category's indicator, the level says the most
+        room = longest - len(level) - 4
+        return f"{column[:room]}… = {level}" if room > 3 else level
+    return f"{name[: longest - longest // 3 - 1]}…{name[-(longest // 3) :]}"
 
 
 def shortened(names: Sequence[str], longest: int = 28) -> list[str]:
@@ -84,6 +90,35 @@ def describe_run(spec: RunSpec) -> str:
         value, applies = getattr(spec, name), name in ("batch", "decay", *spec.method(0).constants)
         parts += [f"{name} {exactly(value)}"] if applies and value != getattr(RunSpec, name) else []
     return ", ".join(parts + ["own start"] * bool(spec.start))
+
+
+def _traits(spec: RunSpec) -> dict[str, str]:
+    return {
+        "optimizer": OPTIMIZERS[spec.optimizer].label,
+        "batch": f"batch {spec.batch}" if spec.batch else "all rows",
+        "decay": f"decay {exactly(spec.decay)}" if spec.decay else "no decay",
+        "momentum": f"momentum {exactly(spec.momentum)}" * ("momentum" in spec.method(0).constants),
+        "lr": f"rate {exactly(spec.lr)}",
+    }
+
+
+def run_labels(specs: Sequence[RunSpec]) -> list[str]:
+    """For the plots: the current run, then the pinned ones, each by no more than it takes to tell them apart."""
+    if len(specs) == 1:
+        return ["descent" if specs[0].optimizer == "gd" else OPTIMIZERS[specs[0].optimizer].label]
+    traits, telling = [_traits(spec) for spec in specs], list[str]()
+
+    def kinds(names: list[str]) -> int:
+        return len({tuple(trait[name] for name in names) for trait in traits})
+
+    for name in traits[0]:
+        telling += [name] * (kinds([*telling, name]) > kinds(telling))
+    traits[0]["lr"] = ""  # it changes during a drag, and the slider shows it
+    now, *pinned = (", ".join(filter(None, (trait[name] for name in telling))) for trait in traits)
+    return [
+        now or "now",
+        *(f"{letter}: {words}" if words else letter for letter, words in zip(PIN_LETTERS, pinned, strict=False)),
+    ]
 
 
 def run_names(experiment: Experiment) -> list[str]:

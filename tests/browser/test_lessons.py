@@ -27,6 +27,8 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
     manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     app, steps = visit(re.search(r"\[the lecture\]\(\S+?\?(\S+)\)", manual)[1]), LESSONS["lecture"].steps
 
+    pane = app.page.locator(".st-key-side").locator("..")
+
     def click(key):
         app.idle()
         app.page.keyboard.press(key)
@@ -41,6 +43,13 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
             assert not re.search(r"winner|onverges in|Reaches|\d steps", app.player.inner_text())
             fits_the_screen(app)
             click("PageDown")
+        if "tab=mathematics" in (step.settings or ""):
+            expect(app.page.locator(".st-key-side .katex").last).to_be_visible()
+            app.idle()
+            assert pane.evaluate("pane => pane.scrollTop") == 0
+            while pane.evaluate("pane => pane.scrollHeight - pane.clientHeight - pane.scrollTop") >= 20:
+                click("PageDown")
+                expect(card(app)).to_contain_text(f"The lecture: {page} of")
         if step.task:
             expect(card(app)).to_contain_text("Try it:")
             click("PageDown")
@@ -50,8 +59,6 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
                 if step.heading != "A race":
                     click("PageDown")  # skips to the end of the run
             is_solved(app)
-        if "tab=mathematics" in (step.settings or ""):
-            expect(app.page.locator(".st-key-side :is(.katex, table)").first).to_be_visible()
         if "tab=compare" in (step.settings or ""):
             expect(app.page.locator(".st-key-side .lp-chart").first).to_be_visible()
         fits_the_screen(app)
@@ -59,6 +66,9 @@ def test_the_whole_lecture_runs_from_a_clicker_alone(visit):
     code = app.page.get_by_alt_text("QR code of this screen's link")
     expect(code).to_be_visible()
     assert code.bounding_box()["height"] > 500
+    expect(app.page.locator(".lp-qr")).to_contain_text(
+        re.compile(r"press “New here\?”.*\s.*only works on this computer")
+    )
     click("PageUp")
     expect(code).to_be_hidden()
     expect(card(app)).to_contain_text("Momentum takes")
@@ -114,3 +124,43 @@ def test_overfitting_has_a_large_plot_and_its_test_error(visit):
     expect(card(app)).to_contain_text("Test MSE: 4.01")
     fits_the_screen(app)
     assert app.page.locator(".lp-fit").bounding_box()["height"] > 380
+
+
+def test_back_and_next_stay_under_the_finger_on_a_phone(visit):
+    app, places = visit("lesson=errors", phone=True), set()
+    for page, choice in enumerate(["No", "9 times", "Keep falling"], 1):
+        expect(card(app)).to_contain_text(f"{page} of 3")
+        for answered in (False, True):
+            if answered:
+                card(app).get_by_role("button", name=choice, exact=True).tap()
+                expect(card(app)).to_contain_text("Try it:")
+            buttons = card(app).locator("nav button").all()[-2:]
+            places.add(tuple(round(value / 8) for button in buttons for value in app.spot(button)))
+        buttons[-1].tap()
+    assert len(places) == 1
+
+
+def test_a_reload_in_a_lesson_keeps_the_prediction_and_the_work_from_before(visit):
+    app = visit()
+    app.upload("line.csv", "x,y\n1,3\n2,5\n3,8\n")
+    app.says("all 3 rows fitted")
+    app.type_rate("0.25")
+    app.address_has("file=line.csv.*lr=0.25")
+    app.press("New here?")
+    app.press("No")
+    app.says("You predicted “No”.")
+    app.address_has("lesson=errors")
+    for _ in range(2):
+        app.page.reload()
+        app.says("You predicted “No”.")
+    app.press("Leave")
+    app.says("all 3 rows fitted")
+    app.has("lr", "0.25")
+
+
+def test_a_loop_that_climbs_stays_on_the_map(visit):
+    app = visit("lesson=own-code")
+    app.press("It walks uphill")
+    app.press("Check its output")
+    app.draws("map", "first wrong step")
+    assert app.plot("map", "plot.axes.ranges[1][0]") < -3.522

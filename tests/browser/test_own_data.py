@@ -133,6 +133,20 @@ def test_the_table_survives_a_reload_until_it_is_removed(visit):
     app.says("need the file “line.csv”")
 
 
+def test_work_on_other_data_survives_a_reload(visit):
+    app = visit("noise=2.5")
+    app.upload("line.csv", LINE)
+    app.says("all 3 rows fitted")
+    app.choose("Data", "Iris")
+    app.address_has("data=iris")
+    app.page.reload()
+    app.ready()
+    app.choose("Data", "Your own file")
+    app.says("all 3 rows fitted")
+    app.choose("Data", "Generated: one feature")
+    app.address_has("data=line.*noise=2.5")
+
+
 def test_a_file_over_the_limit_is_explained_and_leaves_no_chip(visit, tmp_path):
     app = visit()
     with (tmp_path / "large.csv").open("wb") as file:

@@ -330,10 +330,11 @@ def test_a_file_in_another_encoding_is_named(teacher):
 
 def card_of(visit):
     def page(visit):
+        from linreg_ui.lessons.progress import progress
         from linreg_ui.panels.header import _lesson_menu
         from linreg_ui.panels.lesson import lesson_card
 
-        lesson_card(visit)
+        lesson_card(visit, progress(visit.state, visit.shown))
         _lesson_menu(visit)
 
     app = AppTest.from_function(page, args=(visit,), default_timeout=60).run()
@@ -431,3 +432,13 @@ def test_leaving_a_lesson_brings_back_the_visitors_own_view():
     visit.dispatch(begin("errors", visit.state))
     assert visit.screen.shown.settings.residuals != before.residuals
     assert gesture(visit, lesson="leave").shown.requested == before
+
+
+def test_the_homework_step_does_not_pass_a_summed_gradient():
+    rows = [(0, 0), (1.5, 3.4), (0.51, 1.14), (1.173, 2.638), (0.7383, 1.641), (1.0322, 2.3006)]
+    visit = visit_of(
+        "lesson=own-code&page=4", mine="\n".join(f"step {k}: b={b}, m={m}" for k, (b, m) in enumerate(rows))
+    )
+    assert (visit.shown.check.cause, progress(visit.state, visit.shown).done) == ("sum", False)
+    change(visit, mylr=None)
+    assert "Type 0.05" in progress(visit.state, visit.shown).reason

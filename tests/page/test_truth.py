@@ -16,7 +16,9 @@ from linreg_ui.figures.stage import loss_box
 from linreg_ui.lab import comparisons, rates, results
 from linreg_ui.lab.experiment import run_experiment
 from linreg_ui.player.payload import Staging, lasting_parts, moment
+from linreg_ui.player.runs import drawn_runs
 from linreg_ui.state.changes import revise
+from linreg_ui.text.names import shortened
 from linreg_ui.text.numbers import number
 from linreg_ui.text.verdict import verdict
 from tests.page.opening import experiment_of, gesture, visit_of
@@ -173,11 +175,12 @@ def test_a_race_compares_the_loss_descended_at_equal_length():
 
 
 def test_the_digits_that_solve_keeps_are_measured_on_this_data():
-    experiment = experiment_of("data=gapminder&logx=0&scaling=raw&steps=5")
+    experiment = experiment_of("centre=30000&steps=5")
     X, y = experiment.objective.X, experiment.objective.y
     found = np.linalg.solve(with_ones(X).T @ with_ones(X), with_ones(X).T @ y)
     digits = -np.log10(np.abs(found / exact_least_squares(X, y) - 1).max() + 1e-16)
     assert int(re.search(r"solve gets (\d+)", recommendation(experiment))[1]) == pytest.approx(digits, abs=1.5)
+    assert "digits" not in recommendation(experiment_of(""))
 
 
 @pytest.mark.parametrize("share", [0.3, 0.499, 0.52, 0.7, 0.9, 0.9999, 1.0001, 1.5])
@@ -224,3 +227,36 @@ def test_the_loss_plot_holds_the_opening_swings_of_a_run_that_converges():
     losses = experiment.objective.minimum + experiment.trace.excess
     assert losses.max() > 4 * losses[0]
     assert loss_box(experiment)[0][1] >= losses.max()
+
+
+def test_a_round_bowl_takes_one_step_among_the_scalings():
+    tried = comparisons.scalings(experiment_of("centre=5&spread=3"))
+    raw, centred, standardised = (trial.trace.converged_at for _, trial in tried)
+    assert raw > 10 * centred > 100 * standardised == 100
+
+
+def test_a_penalty_shrinks_the_bars_and_not_their_axis():
+    plain, shrunk = (
+        lasting_parts(experiment_of(f"data=many&features=6&correlation=0&scaling=standardised&ridge={ridge}"))
+        for ridge in (0, 5)
+    )
+    assert shrunk["scene"]["weights"]["box"][0] == pytest.approx(plain["scene"]["weights"]["box"][0])
+
+
+@pytest.mark.parametrize(
+    ("query", "labels"),
+    [
+        ("", ["descent"]),
+        ("lr=0.2&pin=lr_0.1~steps_9&pin=lr_0.3~steps_9", ["now", "A: rate 0.1", "B: rate 0.3"]),
+        ("lr=0.2&pin=lr_0.1~steps_9~optimizer_adam", ["Plain descent", "A: Adam"]),
+        ("lr=0.1&batch=5&decay=0.01&pin=lr_0.1~steps_9~batch_5", ["decay 0.01", "A: no decay"]),
+        ("lr=0.1&pin=lr_0.1~steps_9~start_1_2", ["now", "A"]),
+    ],
+)
+def test_runs_are_labelled_by_what_tells_them_apart(query, labels):
+    assert [run["label"] for run in drawn_runs(experiment_of(query))] == labels
+
+
+def test_a_category_is_shortened_to_its_level():
+    names = ["species = Gentoo", "has_a_garden = no", "sex = male"]
+    assert shortened(names, 12) == ["Gentoo", "has_a_… = no", "sex = male"]

@@ -37,3 +37,12 @@ test("a range without width has no ticks", () => {
 test("tidying drops only the digits finer than the grain", () => {
   assert.deepEqual([tidy(0.1 + 0.2, 0.004), tidy(-12345.6, 250), tidy(1.23456e-20, 1e-22)], [0.3, -12300, 1.23e-20]);
 });
+
+test("even a narrow axis has two numbers to give it a scale", () => {
+  for (const [low, high] of [
+    [-3.6, 3.2],
+    [-0.9, 0.7],
+    [0.11, 0.19],
+  ])
+    assert.ok(ticks(low, high, 1).length >= 2);
+});

@@ -130,7 +130,8 @@ def _doubt(printout: Printout, match: Match, lr: float | None) -> str:
     """Another reading of the same numbers, which the student can rule out and the check cannot."""
     way, cause, labelled = match.loop.convention, match.loop.cause, printout.steps is not None
     if lr is None and cause in (None, "rate"):
-        return messages.OR_SUM if labelled or match.interval == 1 else f"{messages.ESTIMATED} {messages.OR_SUM}"
+        or_sum = messages.OR_SUM.format(rows=way.rows)
+        return or_sum if labelled or match.interval == 1 else f"{messages.ESTIMATED} {or_sum}"
     if lr is None and cause == "sign" and not labelled and find_match(printout, [unstable_loop(way)], None):
         return messages.RATE_FITS_TOO
     if cause is None and match.interval > 1 and not labelled:

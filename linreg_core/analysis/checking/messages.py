@@ -28,7 +28,10 @@ STILL = (
 )
 OVERFLOWED = "Your numbers had overflowed by the time they were printed, so print the first few steps instead."
 ESTIMATED = "Fewer, longer steps can give much the same rows, so the rate and the step numbers are estimates."
-OR_SUM = "A gradient summed over the rows would look the same at a smaller rate, so give your rate to rule that out."
+OR_SUM = (
+    "If your own rate is about {rows:,} times smaller, your gradient is summed over the rows and not averaged. "
+    "Give your rate to rule that out."
+)
 SUM_FITS_TOO = "If you printed every step, they are {rows:,} times too long. Give the step numbers to settle it."
 RATE_FITS_TOO = (
     "A right loop past its limit, printed only now and then, can look the same. Give your rate to settle it."

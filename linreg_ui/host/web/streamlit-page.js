@@ -6,6 +6,7 @@
 const SETTING_CHANGERS = "[role=option], [data-testid=stSidebar] :is([data-testid=stButton], [data-testid=stSlider])";
 const ADDRESS_MS = 350;
 const NARROW = 1000;
+const MARGIN_PIXELS = 20;
 
 /** @type {(id: string, rest?: string) => HTMLElement | null} */
 const find = (id, rest = "") => document.querySelector(`[data-testid=${id}] ${rest}`);
@@ -55,6 +56,24 @@ function watchUploads(send) {
   addEventListener("drop", ({ dataTransfer }) => watch(dataTransfer?.files[0]), true);
 }
 
+/** What scrolls the open tab. */
+export const tabPane = () => document.querySelector(".st-key-side")?.parentElement;
+
+/**
+ * A clicker cannot scroll, so in a lesson it pages through the formulas before it goes on.
+ * @param {KeyboardEvent} event
+ */
+function pageThroughFormulas(event) {
+  const [by, pane] = [{ PageDown: 1, PageUp: -1 }[event.key], tabPane()];
+  const lecturing = document.querySelector(".lp-projecting .st-key-lesson");
+  if (!by || !lecturing || !pane?.querySelector(".st-key-tab-mathematics")) return;
+  const unseen = by > 0 ? pane.scrollHeight - pane.clientHeight - pane.scrollTop : pane.scrollTop;
+  if (unseen < MARGIN_PIXELS) return;
+  pane.scrollBy(0, 0.8 * by * pane.clientHeight);
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 /**
  * @param {(gesture: Gesture) => void} send
  * @param {() => void} rest Called when a control is about to replace the run.
@@ -66,6 +85,7 @@ export function tendPage(send, rest) {
   };
   replaceAddresses();
   watchUploads(send);
+  addEventListener("keydown", pageThroughFormulas, true);
   addEventListener(
     "pointerup",
     ({ target }) => target instanceof Element && target.closest(SETTING_CHANGERS) && rest(),

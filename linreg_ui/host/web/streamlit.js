@@ -10,14 +10,15 @@ import { animation, offlinePage } from "../../player/web/exports.js";
 import { download } from "../../player/web/save.js";
 import { Stage } from "../../player/web/stage.js";
 import { decode } from "../../player/web/wire.js";
-import { keepFile } from "./stored-file.js";
-import { fitStage, ownAddress, tendPage } from "./streamlit-page.js";
+import { keepInBrowser } from "./keepsakes.js";
+import { fitStage, ownAddress, tabPane, tendPage } from "./streamlit-page.js";
 
 /** @type {WeakMap<HTMLElement, Mount>} */
 const mounts = new WeakMap();
 /** @type {Stage | undefined} */
 let stage;
 let uploads = 0;
+let pane = "";
 /** @type {{id: string, got: Map<number, Blob>}} */
 let arriving = { id: "", got: new Map() };
 const page = tendPage(
@@ -63,7 +64,9 @@ function showStage(mount, message) {
   if (current && message.here !== ownAddress()) stage.send({ here: ownAddress() });
   if (message.uploads > uploads) page.showStage();
   uploads = message.uploads;
-  keepFile(message.file, message.moment.cue, (file) => stage?.send({ file }));
+  if (message.pane !== pane) tabPane()?.scrollTo(0, 0);
+  pane = message.pane;
+  keepInBrowser(message.keep, current, (gesture) => stage?.send(gesture));
   // Keys should work on arrival, but a page that merely embeds the stage must not be scrolled to it.
   if (first) stage.player?.root.focus({ preventScroll: true });
 }

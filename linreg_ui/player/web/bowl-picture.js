@@ -8,7 +8,7 @@
  */
 import { onMap, travellers } from "./map-picture.js";
 import { dot } from "./runs.js";
-import { circle, distance, polygon, polyline, star } from "./shapes.js";
+import { circle, clamp, distance, polygon, polyline, star } from "./shapes.js";
 
 export const BOWL_NOTE = "The same map, with the error as height. Drag to turn it.";
 /** The bowl's depth on screen, as a share of its height. */
@@ -52,6 +52,19 @@ function camera({ ranges, panel, size, scale }, centre, rim, marks, turn) {
   };
 }
 
+/**
+ * A rib goes on below its last ring as it bends between the last two: round for squared error, pointed for absolute.
+ * @type {(centre: Pair, rib: [Pair, number][]) => [Pair, number][]}
+ */
+function bottom(centre, rib) {
+  const [[outer, above], [inner, height] = [outer, above]] = rib.slice(-2);
+  const bend = Math.log(above / height) / Math.log(distance(outer, centre) / distance(inner, centre));
+  return [0.8, 0.6, 0.4, 0.2, 0].map((share) => [
+    [centre[0] + share * (inner[0] - centre[0]), centre[1] + share * (inner[1] - centre[1])],
+    height * share ** clamp(bend || 1, 1, 2),
+  ]);
+}
+
 /** @type {(axes: Axes, now: Instant, turn: number) => Shape[]} */
 export function bowlPicture(axes, now, turn) {
   const [{ frame, scale }, { map, scene }] = [axes, now.parts];
@@ -86,9 +99,14 @@ export function bowlPicture(axes, now, turn) {
 
   const rings = contours.map((contour) => contour.map((mark) => project(...mark)));
   const best = project(centre, 0);
-  const ribs = rim.flatMap((_, index) =>
-    index % Math.ceil(rim.length / 12) ? [] : polyline([...rings.map((ring) => ring[index] ?? best), best], frame),
-  );
+  const ribs = rim.flatMap((_, index) => {
+    if (index % Math.ceil(rim.length / 12)) return [];
+    const marks = contours.map((contour) => contour[index]).filter(Boolean);
+    return polyline(
+      [...marks, ...bottom(centre, marks)].map((mark) => project(...mark)),
+      frame,
+    );
+  });
   /** @type {Shape[]} Each of the map's axes, as a short line along the floor. */
   const compass = [0, 1].flatMap((axis) => {
     const stride = Math.abs(axes.ranges[axis][1] - axes.ranges[axis][0]);

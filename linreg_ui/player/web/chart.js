@@ -1,10 +1,11 @@
 /**
  * @import { Figure, Palette, Spelled } from "./types.js"
- * @typedef {{chart: {title: string, summary: string, figure: Figure, height: number, picks: [number, Spelled][]},
+ * @typedef {{chart: {title: string, summary: string, figure: Figure, height: number, grows?: boolean, picks: [number, Spelled][]},
  *   palette: Palette}} ChartMessage
  */
 import { mark, part, provided, write } from "./dom.js";
 import { offerSaving, SAVE_MENU } from "./save.js";
+import { clamp } from "./shapes.js";
 import { applyTheme, themed } from "./theme.js";
 
 /** @type {Promise<unknown> | undefined} */
@@ -61,7 +62,7 @@ export class Chart {
     write(part(this.root, "title"), chart.title);
     write(part(this.root, "note"), chart.summary);
     mark(this.graph, "aria-label", chart.title);
-    this.graph.style.height = `${chart.height}px`;
+    this.#resize(chart);
     loadPlotly().then(
       () => message === this.#message && this.#plot(),
       () => {
@@ -71,6 +72,13 @@ export class Chart {
     );
   }
 
+  /** @type {(chart: ChartMessage["chart"]) => number} The plot's height. A map grows with its width. */
+  #resize({ height, grows }) {
+    const pixels = grows ? Math.round(clamp(0.8 * this.graph.clientWidth, height, 0.4 * innerHeight)) : height;
+    this.graph.style.height = `${pixels}px`;
+    return pixels;
+  }
+
   #plot() {
     const { graph } = this;
     if (!this.#message || !graph.clientWidth) return;
@@ -78,7 +86,7 @@ export class Chart {
     const scale = Number(getComputedStyle(graph).getPropertyValue("--scale")) || 1;
     const { data, layout } = themed(chart.figure, applyTheme(this.root, palette, scale));
     const margin = layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 10, r: 16, t: 10, b: 10 };
-    Object.assign(layout, { width: graph.clientWidth, height: chart.height, margin });
+    Object.assign(layout, { width: graph.clientWidth, height: this.#resize(chart), margin });
     if (!layout.scene) layout.dragmode = false;
     for (const axis of [layout.xaxis, layout.yaxis]) if (axis) axis.automargin = true;
     // Plotly forgets a camera turned by touch or by the wheel, so it is handed back.

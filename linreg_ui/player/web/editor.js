@@ -8,7 +8,9 @@ import { distance, inside } from "./shapes.js";
 export const EDITOR_TOOLS = `
   <button class="lp-tool lp-live" data-part="remove" hidden>Remove</button>
   <button class="lp-tool lp-live" data-part="edit" aria-pressed="false">Edit points</button>`;
-const HINT = "Drag a point, or click to add one. Keys: N next, A add, Delete.";
+const HINT = matchMedia("(pointer: coarse)").matches
+  ? "Drag a point, or tap to add one."
+  : "Drag a point, or click to add one. Keys: N next, A add, Delete.";
 
 /** Dragging, adding and removing data points. Python refits; this only says what was done. */
 export class PointEditor {

@@ -36,7 +36,7 @@ export function fitPicture(axes, now) {
       const spots = [share, 0.5, 1 - share, 0.9, 0.1].map((along) =>
         crossing(points, frame.left + along * (frame.right - frame.left)),
       );
-      const { x, y, slope } = spots.find((spot) => inside([spot.x, spot.y], frame)) ?? spots[0];
+      const { x, y, slope } = spots.find((spot) => inside([spot.x, spot.y], frame)) ?? spots[1];
       const side = theta === scene.optimum ? -upper : theta === scene.leastSquares ? upper : 1;
       const away = y < frame.top ? " ↑" : y > frame.bottom ? " ↓" : "";
       return [
@@ -50,7 +50,8 @@ export function fitPicture(axes, now) {
       shapes.push({ d: polyline(along(times(gridRows, theta)), frame), stroke: "closed/0.14" });
     if (now.pointed) shapes.push(...curve(now.pointed, "ink", pointedName(now.pointed), 0.5, 2));
     now.runs.slice(1).forEach(({ run, place }, index) => {
-      shapes.push(...curve(place.theta, run.colour, run.label, 0.4 + 0.1 * index, 1.5, run.dash));
+      const name = /[A-Z]/.test(run.letter) ? run.letter : run.label; // whole names would hide the data
+      shapes.push(...curve(place.theta, run.colour, name, 0.4 + 0.1 * index, 1.5, run.dash));
     });
     const yours = now.hide && place.index === 0 && now.runs.length === 1;
     shapes.push(...curve(place.theta, run.colour, yours ? `your ${scene.noun}` : run.label, 0.72, 3));

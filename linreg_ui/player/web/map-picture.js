@@ -4,7 +4,7 @@
  * @import { Axes } from "./axes.js"
  * @import { Label, Shape } from "./shapes.js"
  * @import { Instant } from "./trail.js"
- * @import { Pair, Parts, Vector } from "./types.js"
+ * @import { Pair, Parts, Run, Vector } from "./types.js"
  */
 import { format } from "./numbers.js";
 import { dot, evaluate, times } from "./runs.js";
@@ -26,6 +26,16 @@ export function onMap({ map, scene }, theta) {
           xs.findIndex((/** @type {number} */ at) => at > x),
         );
   return [x, ys[next] + ((x - xs[next]) * (ys[next] - ys[next - 1])) / (xs[next] - xs[next - 1])];
+}
+
+/**
+ * What the view must hold of a run: its start and, if it goes wrong, the steps that show how.
+ * @type {(parts: Parts, run: Run) => Pair[]}
+ */
+export function landmarks(parts, { path, flag }) {
+  const [start, ...steps] = path.slice(0, flag ? flag.index + 5 : 1).map((theta) => onMap(parts, theta));
+  const near = 2 * Math.max(...parts.map.box.map(([low, high]) => high - low));
+  return [start, ...steps.filter((point) => distance(point, start) < near)];
 }
 
 /** @type {(axes: Axes, now: Instant) => Shape[]} */
@@ -85,8 +95,10 @@ export function travellers(axes, now, paths, best) {
     const racing = now.runs.length > 1;
     if (inside(head, frame)) {
       balls.push(ball(axes, head, run.colour, run.letter ? 4.5 : 5.5));
-      if (racing)
-        balls.push({ text: run.label, x: head[0] - 10 * scale, y: head[1] - 12 * scale, fill: run.colour, align: 1 });
+      // Whole names would bury the star.
+      const text = distance(head, best) < 25 * scale ? run.letter : run.label;
+      if (racing && text)
+        balls.push({ text, x: head[0] - 10 * scale, y: head[1] - 12 * scale, fill: run.colour, align: 1 });
       continue;
     }
     const edge = clip(best, head, frame)?.[1] ?? best;
@@ -166,7 +178,7 @@ function startRing({ frame, scale }, now, start, next) {
       fill: "descent",
       align: 0.5,
     });
-  if (now.movable) {
+  if (now.invites) {
     // Beside the ring, unless the path leaves that way or the frame ends there.
     const crowded = dx > 2 * Math.abs(dy) || start[0] > frame.right - 80 * scale;
     const [x, y] = crowded ? [start[0], start[1] + (downwards ? 18 : -18) * scale] : [start[0] + 14 * scale, start[1]];

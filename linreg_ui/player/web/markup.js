@@ -57,4 +57,4 @@ export const markup = (tabs) => `
   <p class="lp-arithmetic" data-part="arithmetic"></p>
   ${RATE_MARKUP}
   ${READOUT_MARKUP}
-  <button class="lp-qr" data-part="qr" aria-label="Close the QR code" hidden><img alt="QR code of this screen's link">Scan to open this screen</button>`;
+  <button class="lp-qr" data-part="qr" aria-label="Close the QR code" hidden><img alt="QR code of this screen's link"><span data-part="qr-caption"></span></button>`;

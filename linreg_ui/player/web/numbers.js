@@ -37,6 +37,7 @@ export function ticks(low, high, most) {
   const digits = Math.min(15, Math.max(1, Math.ceil(Math.log10(Math.max(-low, high) / stride)) + 1));
   const [first, last] = [Math.ceil(low / stride), Math.floor(high / stride)];
   if (!(last - first < 50)) return [];
+  if (last - first < 1 && most < 9) return ticks(low, high, Math.max(most, 2) + 1); // one number alone gives no scale
   return Array.from({ length: last - first + 1 }, (_, index) => {
     const value = (first + index) * stride;
     return [value, format(value, digits).replace(/^(−?\d),(\d{3})\b(?!,)/, "$1$2")]; // a year has no comma

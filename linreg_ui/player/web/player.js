@@ -12,7 +12,7 @@ import { PointEditor } from "./editor.js";
 import { fitPicture } from "./fit-picture.js";
 import { closeDefinition } from "./glossary.js";
 import { StartHandles } from "./handles.js";
-import { mapPicture, onMap } from "./map-picture.js";
+import { landmarks, mapPicture } from "./map-picture.js";
 import { markup } from "./markup.js";
 import { format } from "./numbers.js";
 import { Plot } from "./plot.js";
@@ -300,7 +300,7 @@ export class Player {
     plots.map.locked = this.#draft.dragging;
     plots.fit.locked = editor.dragging;
     const theme = applyTheme(root, parts.scene.palette, scale);
-    const mustShow = this.#runs.map(({ path }) => onMap(parts, path[0]));
+    const mustShow = this.#runs.flatMap((run) => landmarks(parts, run));
     plots.map.show(parts.map, theme, { mustShow, layer: this.#inBowl ? "none" : view.rings ? "all" : "axes" });
     plots.fit.show(parts.fit, theme);
     plots.loss.show(parts.loss, theme);
@@ -317,7 +317,7 @@ export class Player {
     const now = {
       parts,
       runs,
-      movable,
+      invites: movable && !this.moment.staging.clicker,
       whole: this.#draft.dragging || (!confirmed && Boolean(this.report)),
       hide: view.hide,
       secret: this.#secret,

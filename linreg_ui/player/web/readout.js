@@ -39,7 +39,8 @@ export function shownNumbers(scene, theta) {
 
 /** Both solvers' numbers in the data's own units, and the pinned runs. */
 export class Readout {
-  #columns = 0;
+  /** @type {[number, number]} The parameters that there is room for, as a slice. */
+  #columns = [0, 0];
   #onMap = false;
   #pins = "";
 
@@ -66,7 +67,7 @@ export class Readout {
     const { scene } = parts;
     const { values, mse, arrived } =
       row === 2 ? { values: scene.best, mse: scene.bestMse, arrived: true } : shownNumbers(scene, theta);
-    const texts = [...values.slice(0, this.#columns), mse].map((value) => format(value));
+    const texts = [...values.slice(...this.#columns), mse].map((value) => format(value));
     const loss = scene.lowest + (arrived ? 0 : excess);
     if (scene.lossName !== "MSE") texts.push(format(loss <= scene.zeroBelow.error ? 0 : loss));
     const place = withoutRounding(onMap(parts, arrived ? scene.optimum : theta).slice(0, theta.length));
@@ -79,14 +80,17 @@ export class Readout {
     const { scene } = parts;
     const [narrow, size] = [this.element.clientWidth < 640, scene.names.length];
     this.#onMap = scene.scaled && size <= 2;
-    this.#columns = Math.min(size, narrow ? 2 : size <= 4 && scene.names.every((name) => name.length < 10) ? 4 : 3);
-    const names = [...scene.names.slice(0, this.#columns), "MSE"];
+    const room = Math.min(size, narrow ? 2 : size <= 4 && scene.names.every((name) => name.length < 10) ? 4 : 3);
+    // If leaving out the intercept makes room for every weight, the weights win.
+    const skipped = +(room === size - 1 && scene.names[0] === "intercept");
+    this.#columns = [skipped, skipped + room];
+    const names = [...scene.names.slice(...this.#columns), "MSE"];
     names.push(...(scene.lossName === "MSE" ? [] : [scene.lossName]), ...(this.#onMap ? ["on the map"] : []));
     for (const [index, cell] of this.#cells(0, names.length).entries())
       writeDefined(cell, scene.terms[names[index]] ?? [[names[index], ""]]);
     write(
       this.rows[0].cells[0],
-      this.#columns < size ? `first ${this.#columns} of ${size}` : scene.scaled ? "data's units" : "",
+      skipped ? "weights" : room < size ? `first ${room} of ${size}` : scene.scaled ? "data's units" : "",
     );
     writeDefined(this.rows[2].cells[0], [["★ ", ""], ...scene.terms.best]);
     this.#fill(2, parts, scene.optimum, 0, hide ? "?" : undefined);

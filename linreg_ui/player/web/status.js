@@ -61,6 +61,7 @@ export function showSwitches(root, view, moment, parts) {
   part(root, "speed").value = String(2 ** Math.round(Math.log2(view.speed)));
   part(root, "qr").hidden = !(view.qr && moment.qr);
   if (moment.qr) mark(part(root, "qr").firstElementChild, "src", moment.qr);
+  write(part(root, "qr-caption"), moment.qrCaption ?? "");
 }
 
 /** @type {(root: HTMLElement, clock: Clock, parts: Parts) => void} */

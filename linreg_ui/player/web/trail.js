@@ -13,7 +13,7 @@
  * @property {boolean} rings
  * @property {string} residuals
  * @property {boolean} [whole] Draw the current run's path to its end, as during a drag.
- * @property {boolean} [movable] Whether the start can be dragged.
+ * @property {boolean} [invites] Whether to say that the start can be dragged.
  * @property {Pair} [picked] The data point being edited.
  * @property {Vector} [pointed] The parameters under the pointer on the map.
  * @property {Vector[]} [tried] The starts tried so far, while the rings are not drawn.

@@ -94,6 +94,7 @@
  * @property {string} on Names the data, so that a gesture can never land on other data.
  * @property {[number, string] | null} refusal The last gesture that could not be followed, and why.
  * @property {string} [qr]
+ * @property {string} [qrCaption]
  *
  * @typedef {{set?: Spelled, edit?: string, continues?: boolean, on?: string} & Record<string, unknown>} Gesture
  */
