@@ -14,8 +14,9 @@ from linreg_core import fit_closed_form, fit_gradient_descent
 from linreg_core.numerics.arrays import Array
 
 TALL = ((1_000_000, 10), (30_000, 150), (20_000, 200))
-OTHER_SHAPES = ((5000, 50), (2000, 500), (500, 500), (50, 200), (72, 7000), (300, 5000))
+OTHER_SHAPES = ((5000, 50), (2000, 500), (500, 500), (50, 200), (72, 7000), (300, 5000), (20, 60_000))
 KINDS = ("", "uncentred", "one-hot", "duplicate", "near twins", "repeated row", "timestamps")
+UNEVEN_KINDS = ("several large columns", "mixed scales", "large offsets")
 
 
 def problem(rows: int, features: int, kind: str = "") -> tuple[Array, Array]:
@@ -31,6 +32,15 @@ def problem(rows: int, features: int, kind: str = "") -> tuple[Array, Array]:
     elif kind == "timestamps":
         X[:, 0] = 1.7e9 + rng.uniform(0, 3e7, rows)  # a year, in seconds
         return X, X[:, 1:] @ rng.standard_normal(features - 1) + 1e-7 * X[:, 0] + rng.standard_normal(rows)
+    elif kind in UNEVEN_KINDS:
+        y = X @ rng.standard_normal(features) + 3 + rng.standard_normal(rows)
+        if kind == "several large columns":  # times in seconds and in milliseconds, prices and populations
+            X[:, :4] = X[:, :4] * [1e7, 3e10, 1e5, 1e4] + [1.7e9, 1.7e12, 3e5, 5e4]
+        elif kind == "mixed scales":
+            X *= 10 ** rng.uniform(-4, 4, features)
+        else:
+            X += 10 ** rng.uniform(0, 8, features)
+        return X, y
     elif kind:
         X[:, 1] = X[:, 0] + {"correlated": 0.02, "near twins": 1e-8, "duplicate": 0}[kind] * X[:, 1]
     return X, X @ rng.standard_normal(features) + 3 + rng.standard_normal(rows)
@@ -75,7 +85,7 @@ def every_shape() -> None:
         (int(cells / features), int(features)) for cells, features in 10 ** rng.uniform((5, 1), (6.5, 3.5), (3, 2))
     ]
     for rows, features in (*TALL, *OTHER_SHAPES, *surprises):
-        for kind in KINDS:
+        for kind in KINDS + UNEVEN_KINDS:
             for ridge in (0.0, 10.0 ** rng.integers(-6, 2)):
                 closed_form(rows, features, kind, ridge, fortran=rng.random() < 0.5)
         closed_form(rows, features, "near twins", 1e-14)

@@ -1,5 +1,6 @@
 """Right answers from outside the product: exact arithmetic, and loops as a textbook writes them."""
 
+import math
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,11 +27,36 @@ def exact_least_squares(X, y, intercept=True):
         [Fraction(columns[i].dot(column), units[i] * unit) for column, unit in zip(columns, units, strict=True)]
         for i in range(size)
     ]
-    for i in range(size):
+    return solve_exactly(rows).astype(float)
+
+
+def solve_exactly(rows):
+    """Gauss-Jordan elimination. Each row ends with its right-hand side."""
+    rows = list(rows)
+    for i in range(len(rows)):
         rows[i] = [value / rows[i][i] for value in rows[i]]
-        for j in set(range(size)) - {i}:
+        for j in set(range(len(rows))) - {i}:
             rows[j] = [a - rows[j][i] * b for a, b in zip(rows[j], rows[i], strict=True)]
-    return np.array([float(row[-1]) for row in rows])
+    return np.array([row[-1] for row in rows])
+
+
+def fractions(values):
+    return np.frompyfunc(Fraction, 1, 1)(values)
+
+
+def exact_wide_fit(X, y, ridge, intercept=True):
+    """Ridge, or the shortest exact fit, from the rows' products in rational arithmetic. The intercept comes first."""
+    X, y, n = fractions(X), fractions(y), len(y)
+    unit = max(value.denominator for value in X.flat)
+    whole = np.frompyfunc(int, 1, 1)(X * unit)  # integers multiply far more quickly than fractions
+    means = whole.sum(axis=0) * intercept
+    Z, unit, y_mean = n * whole - means, n * unit, y.sum() / n * intercept
+    products = fractions(Z @ Z.T) / unit**2 + intercept + n * Fraction(ridge) * np.eye(n, dtype=object)
+    mix = solve_exactly(np.column_stack([products, y - y_mean]))
+    below = math.lcm(*(share.denominator for share in mix))
+    weights = np.array([int(share * below) for share in mix], dtype=object) @ Z
+    bias = y_mean - Fraction(means @ weights, below * unit**2)
+    return np.append(float(bias), [weight / (below * unit) for weight in weights])
 
 
 def correct_digits(found, right):

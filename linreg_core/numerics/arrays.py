@@ -19,7 +19,7 @@ def row_blocks(rows: int, columns: int, least: int = 2048) -> list[slice]:
 
 def workspace(count: int, rows: int, columns: int, source: Array) -> Array:
     """Room for `count` matrices, laid out so that NumPy copies from `source` in long runs."""
-    if columns < 24 or abs(source.strides[0]) < abs(source.strides[1]):
+    if columns < 12 or abs(source.strides[0]) < abs(source.strides[1]):
         return np.empty((count, columns, rows)).transpose(0, 2, 1)
     return np.empty((count, rows, columns))
 
@@ -43,5 +43,6 @@ def column_lengths(matrix: Array) -> Array:
 
 def rounding_of(means: Array, spreads: Array, rows: int) -> Array:
     """How uncertain each column is: from storing its values, which grows with their size, and from factoring."""
-    noise = EPSILON * (2 * np.abs(means) + 4 * max(len(means) + 1, rows**0.5) * spreads)
-    return np.where(noise > 0, noise, 1.0)
+    noise: Array = 2 * EPSILON * np.abs(means) + 4 * EPSILON * max(len(means) + 1, rows**0.5) * spreads
+    noise[noise == 0] = 1.0
+    return noise

@@ -8,7 +8,8 @@ from linreg_core.numerics.products import REFINABLE_CONDITION, cross_products, s
 from linreg_core.numerics.rank import Rank, rank_from_copy, rank_from_factorization
 from linreg_core.numerics.refinement import Penalty
 from linreg_core.numerics.ridge import solve_ridge, with_penalty
-from linreg_core.numerics.wide import all_columns_dependent, merge_repeated_rows, row_products, solve_wide
+from linreg_core.numerics.row_products import row_products
+from linreg_core.numerics.wide import merge_repeated_rows, solve_wide
 
 Answer = tuple[float, Array, Rank]
 
@@ -28,15 +29,14 @@ def shortcut(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None
 
 
 def _by_rows(X: Array, y: Array, intercept: bool, ridge: float) -> Answer | None:
-    data = row_products(X, intercept)
+    data = row_products(X, intercept, ridge)
     R = data and data.root(ridge)
     solution = data and R and solve_wide(data, R, y, ridge)
     if not data or not solution:
         return None
-    if X.size >= LARGE_CELLS or X.shape[1] > 20 * len(y):  # then this check costs less than a copy
-        plain = data.root(0.0) if ridge else R
-        if plain and all_columns_dependent(data, plain):
-            return *solution, Rank((len(y), np.arange(X.shape[1])))
+    # On less data, or with nearly as many rows as columns, a copy costs less than this check.
+    if X.shape[1] > (2 if X.size >= LARGE_CELLS else 20) * len(y) and data.all_columns_dependent():
+        return *solution, Rank((len(y), np.arange(X.shape[1])))
     # Otherwise the rank takes a factorization, which for wide data is as large as a copy.
     return *solution, rank_from_copy(X, y, intercept)
 

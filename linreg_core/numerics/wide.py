@@ -5,142 +5,131 @@ Without ridge that gives the shortest weights that fit every row.
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from linreg_core.numerics import precise
-from linreg_core.numerics.arrays import EPSILON, SMALL_CELLS, Array, rounding_of, row_blocks, squarable, workspace
-from linreg_core.numerics.products import REFINABLE_CONDITION
+from linreg_core.numerics.arrays import EPSILON, SMALL_CELLS, Array, row_blocks, workspace
+from linreg_core.numerics.products import CROSS_PRODUCT_CONDITION, REFINABLE_CONDITION
 from linreg_core.numerics.refinement import MOST_PASSES
+from linreg_core.numerics.row_products import RowProducts
 from linreg_core.numerics.shrinkage import blurs
-from linreg_core.numerics.triangle import Triangle, cholesky, probes, qr_triangle
+from linreg_core.numerics.triangle import Triangle, cholesky, qr_triangle
 
 
-@dataclass(frozen=True)
-class RowProducts:
-    X: Array
-    intercept: bool
-    means: Array
-    spreads: Array
-    rounding: Array
-    products: Array
-    """ZZᵀ. Centring leaves it singular, so a constant is added to every entry, which changes no solution."""
+class LargeWeights:
+    """The weights of the large columns L, as unknowns beside a. Computing them as Lᵀa would cancel too many digits.
 
-    def root(self, ridge: float) -> Triangle | None:
-        """None unless the rows, helped by the ridge, stand far further apart than rounding could move them."""
-        n, varies = len(self.X), self.spreads > 0
-        R = cholesky(self.products, n * ridge, REFINABLE_CONDITION)
-        # One column in far larger units makes all the rows look alike. QR can still tell them apart.
-        unevenness = self.spreads.max() / self.spreads[varies].min()
-        if R is None and unevenness > 100:
-            R = self._root_by_qr(ridge)
-            if R.condition > REFINABLE_CONDITION * unevenness:
-                return None
-        noise = math.sqrt(n) * float(np.linalg.norm(self.rounding[varies]))
-        return R if R and 10 * noise * R.inverse_norm < R.lengths.min() else None
+    Damping left the share c of each one's weight to the rows' mix. The rest, v, solves the small
+    ridge problem (BᵀB + I/(1 − c))v = BᵀR⁻ᵀt, where B = R⁻ᵀL.
+    """
 
-    def _root_by_qr(self, ridge: float) -> Triangle:
-        n, d = self.X.shape
-        constant = self.intercept * np.linalg.norm(self.spreads) / math.sqrt(n)
-        triangle = np.vstack([np.full(n, constant), math.sqrt(n * ridge) * np.eye(n)])
-        for columns in row_blocks(d, n):
-            triangle = qr_triangle(np.hstack([triangle.T, self.X[:, columns] - self.means[columns]]).T)
-        return Triangle(triangle)
+    def __init__(self, data: RowProducts, R: Triangle, units: Array, y: Array, precision: float) -> None:
+        X, self.units, self.shares = data.X[:, data.large], units[data.large], data.factors[data.large] ** 2
+        self.R, self.L = R, data.centred(X - data.means[data.large])
+        self.B = B = solve_triangular(R.matrix, self.L, trans="T", check_finite=False)
+        prices = np.diag(1 / (1 - self.shares))
+        quick = cholesky(B.T @ B + prices, 0.0, CROSS_PRODUCT_CONDITION)
+        self.triangle = quick or Triangle(qr_triangle(np.vstack([B, np.sqrt(prices)])))
 
-    def centred(self, values: Array) -> Array:
-        return values - values.sum() / len(values) if self.intercept else values
+        # The more of y these columns explain, the more digits cancel in what they leave to the others.
+        self.high = self.low = np.zeros(len(data.large))
+        left = float(np.abs(self.improve(data.centred(y), self.low)[1]).max())
+        cancelling = max(float(np.abs(self.high) @ self.units) / max(left, 1e-99), self.triangle.condition**2)
+        slices = np.empty((precise.slices_for(precision * cancelling), *X.shape[::-1])).mT
+        np.divide(X, self.units, out=slices[-1])
+        self.slices = precise.cut(slices, 1.0)
 
-    def mix(self, R: Triangle, targets: Array) -> Array:
-        return self.centred(R.solve(R.solve(self.centred(targets), transposed=True)))
+    def fitted(self) -> list[Array]:
+        """Terms that add up to these columns' part of the predictions."""
+        return precise.product_terms(self.slices, self.high * self.units, self.low * self.units)
 
+    def gaps(self, high: Array, low: Array) -> Array:
+        """Lᵀa minus the weights, which is 0 at the answer."""
+        mixed, lost = precise.product(self.slices.mT, high, low)
+        return (mixed * self.units - self.high) + (lost * self.units - self.low)
 
-@np.errstate(all="ignore")
-def row_products(X: Array, intercept: bool) -> RowProducts | None:
-    """None where squaring the values would overflow or underflow."""
-    n, d = X.shape
-    shift = X[0] * intercept  # any row is near enough to the mean to keep offsets from cancelling
-    products, rest, variances = np.zeros((n, n)), np.zeros(d), np.empty(d)
-    blocks = row_blocks(d, n, least=1024)
-    room = workspace(1, blocks[0].stop, n, X.T)[0].T
-    for columns in blocks:
-        Z = np.subtract(X[:, columns], shift[columns], out=room[:, : columns.stop - columns.start])
-        products += Z @ Z.T
-        rest[columns] = np.full(n, intercept / n) @ Z
-        variances[columns] = np.einsum("ij,ij->j", Z, Z) / n - rest[columns] ** 2
-    flat = ~squarable(variances)
-    if flat.all() or (X[:, flat] != shift[flat]).any():
-        return None
-    if intercept:
-        middles = products.sum(axis=0) / n
-        middles -= (middles.sum() / n + variances.sum() / n) / 2
-        products -= middles
-        products -= middles[:, None]
-    means, spreads = shift + rest, np.sqrt(variances)
-    return RowProducts(X, intercept, means, spreads, rounding_of(means, spreads, n), products)
+    def improve(self, misses: Array, gaps: Array) -> tuple[Array, Array]:
+        """Move the weights. The result is their change, and the misses that are left to the rows' mix."""
+        pull = self.R.solve(misses, transposed=True) @ self.B + gaps / (1 - self.shares)
+        v = self.triangle.solve(self.triangle.solve(pull, transposed=True))
+        change = (v - self.shares * gaps) / (1 - self.shares)
+        self.high, self.low = precise.two_sum(self.high, self.low + change)
+        return change, misses - self.L @ v
 
 
 def solve_wide(data: RowProducts, R: Triangle, y: Array, ridge: float) -> tuple[float, Array] | None:
     """The intercept and the weights, refined. None where they are too large for float64 to predict with."""
-    (n, d), varies = data.X.shape, data.spreads > 0
+    (n, d), varies = data.X.shape, data.factors > 0
     y_unit = float(precise.power_of_two_above(np.abs(y).max()))
     y = y / y_unit
+    units = precise.power_of_two_above(np.abs(data.means) * varies + data.spreads * math.sqrt(n))
+    per_spread = 1 / np.where(varies, data.spreads, np.inf)  # a weight, and its error, grow with its column's spread
+    offset = 1 + float((np.abs(data.means) * per_spread).max())
     condition = R.condition * float(R.lengths.max() / R.lengths.min())
-    offset = 1 + float(np.max(np.abs(data.means[varies]) / data.spreads[varies]))
+    squared = min(condition, REFINABLE_CONDITION) ** 2
     # The smallest of d weights is about d times smaller than the others, so it needs that much more precision.
-    slices = max(
-        precise.slices_for(EPSILON * condition**2 * offset * math.sqrt(n) * d / 1e-13), 2 + (n * d <= SMALL_CELLS)
-    )
-    left = min(100 * EPSILON * (condition * offset + min(condition, REFINABLE_CONDITION) ** 2), 1.0)  # of each error
-    units = precise.power_of_two_above(np.abs(data.means) + data.spreads * math.sqrt(n))
+    precision = EPSILON * condition**2 * offset * math.sqrt(n) * d / 1e-13
 
-    high, low = data.mix(R, data.centred(y)), np.zeros(n)
+    misses, large = data.centred(y), LargeWeights(data, R, units, y, precision) if len(data.large) else None
+    if large:
+        misses = large.improve(_misses(data, y, large.fitted())[1], -large.high)[1]
+        precision, squared = precision * large.triangle.condition, squared * large.triangle.condition**2
+        per_spread[data.large] += data.spreads[data.large] / R.lengths.max() ** 2  # these weights shrink instead
+    slices = max(precise.slices_for(precision), 2 + (n * d <= SMALL_CELLS))
+    left = min(100 * EPSILON * (condition * offset + squared), 1.0)  # the share of an error that a step leaves
+
+    ordinary = np.floor(data.factors)  # 0 for the large and the constant columns, and 1 for the others
+    high, low = data.mix(R, misses), np.zeros(n)
     for _ in range(MOST_PASSES):
         if data.intercept:
             low -= math.fsum(high.tolist() + low.tolist()) / n  # when a adds up to 0, Xᵀa is Zᵀa
-        weights, fitted = _mix_and_predict(data.X, units, high, low, slices)
-        misses, lost = precise.add_up([y, *(-term for term in fitted + precise.penalty_terms(n, ridge, high, low))])
-        bias = float(misses[0]) * data.intercept
-        misses = misses - bias + lost
+        weights, fitted = _mix_and_predict(data.X, units, ordinary / units, high, low, slices)
+        fitted += precise.penalty_terms(n, ridge, high, low) + (large.fitted() if large else [])
+        bias, misses = _misses(data, y, fitted)
+        if large:
+            moved, misses = large.improve(misses, large.gaps(high, low))
         step = data.mix(R, misses)
-        change = step @ data.X * varies
-        weights = weights * varies + change
-        bias += (float(misses.sum()) / n - float(data.means @ change)) * data.intercept
         high, low = precise.two_sum(high, low + step)
-        doubt = left * np.abs(change).max() + EPSILON * np.abs(step).sum() * units
-        if (doubt <= 1e-14 * (np.abs(weights) + EPSILON * np.abs(weights).max()))[varies].all():
+        change = step @ data.X * ordinary
+        weights += change
+        if large:
+            change[data.large], weights[data.large] = moved, large.high
+
+        # Stop when the next step could change no wanted digit or, where that is hard to tell, this one changed none.
+        sizes = np.abs(weights) * per_spread
+        doubt = left * np.abs(change * per_spread).max() + EPSILON * np.abs(step).sum() * (offset + math.sqrt(n))
+        sure = doubt <= 1e-14 * (sizes[varies].min() + EPSILON * sizes.max())
+        if sure or (left > 1e-3 and (np.abs(change) <= 1e-14 * np.abs(weights)).all()):
+            bias -= float(data.means @ change)
             return None if blurs(weights, data.rounding, float(np.std(y))) else (bias * y_unit, weights * y_unit)
     return None
 
 
-def _mix_and_predict(X: Array, units: Array, high: Array, low: Array, slices: int) -> tuple[Array, list[Array]]:
-    """The weights w = Xᵀ(high + low), and terms that add up to Xw."""
+def _misses(data: RowProducts, y: Array, fitted: list[Array]) -> tuple[float, Array]:
+    """What the terms leave of y: its mean, and the rest."""
+    misses, lost = precise.add_up([y, *(-term for term in fitted)])
+    first = float(misses[0]) * data.intercept
+    misses = misses - first + lost
+    return first + float(misses.sum()) / len(y) * data.intercept, data.centred(misses)
+
+
+def _mix_and_predict(
+    X: Array, units: Array, inverses: Array, high: Array, low: Array, slices: int
+) -> tuple[Array, list[Array]]:
+    """The weights w = Xᵀ(high + low), and terms that add up to Xw. An inverse unit of 0 leaves a column out."""
     n, d = X.shape
     blocks = row_blocks(d, n, least=64)
     room = workspace(slices, blocks[0].stop, n, X.T)
     weights, total, rest = np.empty(d), np.zeros(n), np.zeros(n)
     for columns in blocks:
-        A, unit = room[:, : columns.stop - columns.start], units[columns]
-        np.multiply(X[:, columns], 1 / unit, out=A[-1].T)
+        A, squares = room[:, : columns.stop - columns.start], units[columns] ** 2
+        np.multiply(X[:, columns], inverses[columns], out=A[-1].T)
         mixed, lost = precise.product(precise.cut(A, 1.0), high, low)
-        weights[columns] = (mixed + lost) * unit
-        total, rest = precise.add_up(
-            [total, *precise.product_terms(A.transpose(0, 2, 1), mixed * unit**2, lost * unit**2)], rest
-        )
-    return weights, [total, rest]
-
-
-def all_columns_dependent(data: RowProducts, R: Triangle) -> bool:
-    """Whether every column is surely a combination of the others. R is the root without ridge.
-
-    Taking the row space out of any vector leaves weights that predict 0. A column that
-    nothing else can replace must have no part in those.
-    """
-    probe = probes(len(data.means))[0]
-    idle = probe - data.mix(R, data.X @ probe) @ data.X
-    remains = data.mix(R, data.X @ idle) @ data.X  # 0, but for rounding
-    noise = np.abs(remains).max() + EPSILON * R.condition * (1 + data.rounding.max() / R.lengths.min())
-    return bool((np.abs(idle) > 1000 * noise).all())
+        weights[columns] = mixed
+        total, rest = precise.add_up([total, *precise.product_terms(A.mT, mixed * squares, lost * squares)], rest)
+    return weights * units, [total, rest]
 
 
 def merge_repeated_rows(X: Array, y: Array) -> tuple[Array, Array] | None:

@@ -20,6 +20,7 @@ from tests.references import (
     SHARED_DATA,
     correct_digits,
     exact_least_squares,
+    exact_wide_fit,
     one_feature,
     parameters,
     random_problem,
@@ -282,6 +283,38 @@ def test_wide_ridge_matches_exact_arithmetic(seed, rows, seconds, exponent, inte
     assert ridge_digits(X, y, exponent, intercept) >= 12.5
 
 
+def uneven_wide_input(kind, rows, features):
+    X, y = random_problem(features, rows, features)
+    rng = np.random.default_rng(rows)
+    stamps = 1.7e9 + rng.uniform(0, 3e7, rows)
+    X[:, :4] = {
+        "several units": X[:, :4] * [1e7, 3e10, 1e5, 1e4] + [1.7e9, 1.7e12, 3e5, 0],
+        "extreme units": X[:, :4] * [1e40, 1e-20, 1, 1],
+        "start and end": np.column_stack([stamps, stamps + rng.uniform(0, 3600, rows), X[:, 2:4]]),
+        "constants": np.column_stack([stamps, np.full((rows, 2), [1e12 + 0.1, 0]), X[:, 3]]),
+        "powers of years": rng.uniform(1950, 2020, (rows, 1)) ** [1, 2, 3, 4],
+        "one huge value": X[:, :4] + 1e9 * np.eye(rows, 4),
+    }.get(kind, X[:, :4])
+    if kind == "every scale":
+        X *= 10 ** rng.uniform(-6, 6, features)
+    if kind == "every offset":
+        X += 10 ** rng.uniform(0, 8, features)
+    if kind == "target follows time":
+        X[:, 0], y = stamps, y + 2 * stamps
+    return X, y
+
+
+UNEVEN = ["several units", "extreme units", "start and end", "constants", "powers of years", "one huge value"]
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-4])
+@pytest.mark.parametrize("shape", [(2, 5), (9, 10), (9, 400), (5, 9000)])
+@pytest.mark.parametrize("kind", [*UNEVEN, "every scale", "every offset", "target follows time"])
+def test_wide_input_in_uneven_units_matches_exact_arithmetic(kind, shape, ridge):
+    X, y = uneven_wide_input(kind, *shape)
+    assert_allclose(parameters(fit_closed_form(X, y, ridge=ridge)), exact_wide_fit(X, y, ridge), rtol=10**-12.5)
+
+
 @pytest.mark.parametrize("order", ["C", "F"])
 @pytest.mark.parametrize("ridge", [0, 1e-3])
 @pytest.mark.parametrize("shape", [(40, 4000), (120, 120), (121, 120), (3000, 60)])
@@ -309,8 +342,10 @@ def test_ridge_reports_the_data_as_it_was_when_fitted(gap, rank, twins, rows):
 
 @pytest.mark.parametrize("ridge", [0, 0.1])
 @pytest.mark.parametrize("features", [12, 400])
-def test_a_wide_column_that_nothing_can_replace_is_not_dependent(features, ridge):
+@pytest.mark.parametrize("unit", [1, 1e7])
+def test_a_wide_column_that_nothing_can_replace_is_not_dependent(unit, features, ridge):
     X, y = random_problem(0, 6, features)
+    X[:, 0] *= unit
     assert len(fit_closed_form(X, y, ridge=ridge).dependent) == features
     X[1, 1:] = X[0, 1:]  # now only the first column tells these two rows apart
     fit = fit_closed_form(X, y, ridge=ridge)
