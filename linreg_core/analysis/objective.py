@@ -19,6 +19,7 @@ from linreg_core.gradient_descent import Gradient, Method, descend
 from linreg_core.losses import Loss
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import EPSILON, Array, Indices, row_blocks
+from linreg_core.numerics.shortcuts import refined_shrink
 from linreg_core.numerics.shrinkage import shrink
 from linreg_core.numerics.summary import Summary
 from linreg_core.optimizers import State
@@ -131,7 +132,8 @@ class Objective:
 
     @cached_property
     def _closed_form(self) -> tuple[LinearModel, Array]:
-        return self._in_both_units(self.solve(self.loss.ridge), self.summary.factorization.y_mean)
+        model = LinearModel(*refined_shrink(self.summary, self.X, self.y, self.loss.ridge, self.scaling.scale))
+        return self._in_both_units(model, self.summary.factorization.y_mean)
 
     def _in_both_units(self, model: LinearModel, at_means: float) -> tuple[LinearModel, Array]:
         theta = self.scaling.from_original(model)
@@ -150,7 +152,7 @@ class Objective:
                 )
 
     def solve(self, ridge: float) -> LinearModel:
-        """The closed form, with the penalty on the scaled weights."""
+        """The closed form with another penalty on the scaled weights. It reads no rows, so a ridge is not refined."""
         return LinearModel(*shrink(self.summary, ridge, self.scaling.scale))
 
     @property
@@ -276,7 +278,7 @@ class PiecewiseObjective(Objective):
         origin = np.append([data.y_mean] * first, np.zeros(len(data.means)))
         f = self._penalised_pieces(centred).around(origin)
         if self.loss.ridge or self.loss.lasso:
-            start = min(0 * origin, centred.from_original(self._closed_form[0]) - origin, key=f)
+            start = min(0 * origin, centred.from_original(self.solve(self.loss.ridge)) - origin, key=f)
             theta = origin + self._with_exact_zeros(f, minimise(f, start))
             model = centred.model(theta)
         else:

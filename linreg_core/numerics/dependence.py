@@ -46,7 +46,7 @@ def find_dependence(data: Factorization) -> tuple[Dependence, Factorization]:
 
     root = np.empty((rank, d))
     root[:, order] = np.hstack([leading, leading @ combinations]) * rounding[order]
-    reduced = replace(data, root=root, target=np.asarray(target[:rank], float), order=basis)
+    reduced = replace(data, root=root, target=np.asarray(target[:rank], float), order=order)
     return Dependence(basis, redundant, combinations * rounding[redundant] / rounding[basis, None]), reduced
 
 

@@ -7,7 +7,6 @@ A precise result is a pair of arrays, high and low, that stands for their sum.
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 
@@ -76,14 +75,15 @@ def product(matrix_slices: Array, high: Array, low: Array) -> tuple[Array, Array
     return two_sum(*add_up(terms)) if len(terms) > 2 else two_sum(*terms)
 
 
-def penalty_terms(rows: int, ridge: float, high: Array, low: Array) -> list[Array]:
+def penalty_terms(rows: int, ridge: float | Array, high: Array, low: Array) -> list[Array]:
     """Terms that add up to rows × ridge × (high + low). The first product is exact, and the second is small."""
-    factor = rows * Fraction(ridge)
-    factor_head, head = float(_head(np.array(float(factor)))), _head(high)
-    return [factor_head * head, float(factor) * (high - head + low) + float(factor - Fraction(factor_head)) * head]
+    ridge_head, head = _head(ridge), _head(high)
+    factor_head = _head(rows * ridge_head)
+    factor_rest = (rows * ridge_head - factor_head) + rows * (ridge - ridge_head)
+    return [factor_head * head, rows * ridge * (high - head + low) + factor_rest * head]
 
 
-def _head(values: Array) -> Array:
+def _head(values: float | Array) -> Array:
     """The first 26 bits, so that two heads multiply exactly."""
     fractions, exponents = np.frexp(values)
     return np.asarray(np.ldexp(np.rint(fractions * 2**26), exponents - 26))

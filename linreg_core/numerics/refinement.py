@@ -25,9 +25,9 @@ MOST_PASSES = 12
 
 @dataclass(frozen=True)
 class Penalty:
-    """The ridge that a factorization includes, and the columns' spreads without it."""
+    """The ridge on each weight that a factorization includes, and the columns' spreads without it."""
 
-    ridge: float
+    ridges: Array
     spreads: Array
 
 
@@ -42,7 +42,9 @@ class Plan:
 
 def refine(summary: Summary, X: Array, y: Array) -> Summary:
     data = summary.factorization
-    bias, weights, rmse = refined(data, Penalty(0.0, data.spreads), summary.bias, summary.weights, X, y)
+    bias, weights, rmse = refined(
+        data, Penalty(np.zeros(len(data.means)), data.spreads), summary.bias, summary.weights, X, y
+    )
     return replace(summary, bias=bias, weights=weights, rmse=rmse)
 
 
@@ -68,8 +70,8 @@ def refined(
         terms, squares = _sums(X, y, units, high, low, plan.slices)
         level = float(sum(term[0] for term in terms)) / n * data.intercept
         terms = [term[1:] for term in terms]
-        if penalty.ridge:
-            terms += penalty_terms(n, penalty.ridge, high[1:-1], low[1:-1])
+        if penalty.ridges.any():
+            terms += penalty_terms(n, penalty.ridges, high[1:-1], low[1:-1])
         gradient = np.add(*add_up(terms))[basis] / n
         half = R.solve((gradient - means * level) * varies, transposed=True)
         step[1 + basis] = change = R.solve(half) * varies
@@ -94,8 +96,11 @@ def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, ce
     # rounding, has no digits to keep.
     sizes = np.abs(np.append(weights[basis] * R.lengths, bias / offset)) / y_spread
     if not small:
-        sizes = np.maximum(sizes, unexplained / math.sqrt(n) * np.append(penalty.spreads[basis] / R.lengths, 1))
-    sizes[sizes <= 8 * EPSILON] = 1.0
+        paid = float(np.hypot.reduce(np.sqrt(penalty.ridges) * weights, initial=0.0)) / y_spread
+        noise = math.sqrt(max(unexplained**2 - paid**2, 0.0))  # the penalty is part of the loss, but it is not noise
+        sizes = np.maximum(sizes, noise / math.sqrt(n) * np.append(penalty.spreads[basis] / R.lengths, 1))
+    zero = 0.0 if penalty.ridges.any() else 8 * EPSILON  # a ridge can make a true weight smaller than rounding
+    sizes = np.where(sizes > zero, np.maximum(sizes, 8 * EPSILON), 1.0)
     if EPSILON * condition**2 < wanted * min(sizes.min(), 1) and unexplained > 1e-3 and not small:
         return Plan(0, 0.0, rmse)
 
@@ -106,7 +111,8 @@ def _plan(data: Factorization, penalty: Penalty, bias: float, weights: Array, ce
     # separate rows averages out, except in the part of the gradient that balances the penalty.
     in_residuals = float(np.hypot.reduce(sizes)) * offset + abs(data.y_mean) / y_spread
     in_products = 8 * R.inverse_norm * offset * max(unexplained, 1e-7)
-    in_balance = 8 * R.inverse_norm * float(np.hypot.reduce(penalty.ridge / R.lengths * weights[basis], initial=0.0))
+    pulls = penalty.ridges[basis] / R.lengths * weights[basis]
+    in_balance = 8 * R.inverse_norm * float(np.hypot.reduce(pulls, initial=0.0))
     error = EPSILON * (in_residuals + in_products) / math.sqrt(n)
     if error + EPSILON * in_balance / y_spread < allowed and not small:
         slices = 1

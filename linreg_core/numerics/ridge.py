@@ -1,6 +1,5 @@
 """Ridge as least squares on a factorization that includes the penalty."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,6 @@ from scipy.linalg.lapack import dtpqrt
 from linreg_core.numerics.arrays import Array
 from linreg_core.numerics.dependence import find_dependence
 from linreg_core.numerics.factorization import Factorization
-from linreg_core.numerics.products import Rows
 from linreg_core.numerics.refinement import Penalty, refined
 
 # Past this, rounding would decide how dependent columns share their weight, and not the penalty.
@@ -18,11 +16,11 @@ DEPENDENT_CONDITION = 1e7
 MOST_DOUBT = 0.05
 
 
-def with_penalty(data: Factorization, ridge: float) -> Factorization | None:
+def with_penalty(data: Factorization, ridges: Array) -> Factorization | None:
     """QR of the root with one more row per weight. None if the ridge is too slight to separate dependent columns."""
     d = len(data.means)
-    penalty = np.diag(np.append(np.full(d, math.sqrt(ridge)), 0.0)).T
     order = np.arange(d) if data.order is None else data.order
+    penalty = np.diag(np.append(np.sqrt(ridges[order]), 0.0)).T
     trapezoid = np.column_stack([data.root[:, order], data.target])
     triangle = dtpqrt(len(trapezoid), min(16, d), penalty, trapezoid, overwrite_a=True)[0]
     penalised = replace(data, root=triangle[:d, np.argsort(order)], target=triangle[:d, d], order=order)
@@ -31,7 +29,7 @@ def with_penalty(data: Factorization, ridge: float) -> Factorization | None:
     return penalised
 
 
-def solve_ridge(rows: Rows, penalised: Factorization, penalty: Penalty) -> tuple[float, Array] | None:
+def solve_ridge(penalised: Factorization, penalty: Penalty, X: Array, y: Array) -> tuple[float, Array] | None:
     """The intercept and the weights, or None where rounding could be all that tells the columns apart."""
     if (penalised.rounding > penalised.spreads * (MOST_DOUBT / penalised.triangle.inverse_norm)).any():
         return None
@@ -39,4 +37,4 @@ def solve_ridge(rows: Rows, penalised: Factorization, penalty: Penalty) -> tuple
     weights[penalised.leading] = penalised.triangle.solve(penalised.target)
     weights *= penalty.spreads > 0  # a constant column gets exactly none
     bias = penalised.y_mean - float(penalised.means @ weights)
-    return refined(penalised, penalty, bias, weights, rows.X, rows.y)[:2]
+    return refined(penalised, penalty, bias, weights, X, y)[:2]

@@ -13,7 +13,9 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression, Ridge
 
 from linreg_core import fit_closed_form, fit_gradient_descent, mse, r_squared, rmse
+from linreg_core.analysis.objective import make_objective
 from linreg_core.closed_form import least_squares
+from linreg_core.losses import Loss
 from linreg_core.numerics.triangle import Triangle
 from tests.references import (
     ROOT,
@@ -248,9 +250,11 @@ def exact_ridge(X, y, price, intercept=True):
 
 
 def ridge_digits(X, y, exponent, intercept=True):
-    rows = len(y)
-    fit = fit_closed_form(X, y, ridge=rows * 4.0**exponent, intercept=intercept)  # exact in float64, as is the price
-    return correct_digits(parameters(fit)[not intercept :], exact_ridge(X, y, rows * 2.0**exponent, intercept))
+    """The fewer of the API's and the page's."""
+    ridge, price = len(y) * 4.0**exponent, len(y) * 2.0**exponent  # both are exact in float64
+    page = make_objective(X, y, least_squares(X, y, intercept), Loss("mse", ridge, intercept)).best
+    right, fits = exact_ridge(X, y, price, intercept), (fit_closed_form(X, y, ridge=ridge, intercept=intercept), page)
+    return min(correct_digits(parameters(fit)[not intercept :], right) for fit in fits)
 
 
 @pytest.mark.parametrize("exponent", [-35, -10, 3])
@@ -258,6 +262,16 @@ def ridge_digits(X, y, exponent, intercept=True):
 @pytest.mark.parametrize("kind", sorted(set(HARD) - {"extreme units"}))
 def test_ridge_on_hard_input_matches_exact_arithmetic(kind, rows, exponent):
     assert ridge_digits(*hard_input(kind, rows), exponent) >= 12.5
+
+
+@pytest.mark.parametrize("exponent", [-20, -4])
+@pytest.mark.parametrize("rows", [30, 900])
+@pytest.mark.parametrize("kind", ["timestamps", "microseconds", "mixed units", "twins", "years cubed"])
+def test_ridge_on_standardised_weights_matches_exact_arithmetic(kind, rows, exponent):
+    X, y = hard_input(kind, rows)
+    objective = make_objective(X, y, least_squares(X, y), Loss("mse", rows * 4.0**exponent), "standardised")
+    prices = rows * 2.0**exponent * objective.scaling.scale
+    assert correct_digits(parameters(objective.best), exact_ridge(X, y, np.append(0, prices))) >= 12.5
 
 
 def with_categories(seed, rows, features):
