@@ -59,6 +59,18 @@ def exact_wide_fit(X, y, ridge, intercept=True):
     return np.append(float(bias), [weight / (below * unit) for weight in weights])
 
 
+def exact_lasso_minimum(X, y, lasso, signs, intercept):
+    """The lowest MSE + lasso·‖w‖₁, in rational arithmetic. None unless the optimum's weights have these signs."""
+    Z, t, lasso, used = fractions(X), fractions(y), Fraction(lasso), np.flatnonzero(signs)
+    if intercept:
+        Z, t = Z - Z.mean(axis=0), t - t.mean()
+    products, with_y, signs = Z.T @ Z / len(t), t @ Z / len(t), signs.astype(int).astype(object)
+    w = np.zeros(len(signs), dtype=object)
+    w[used] = solve_exactly(np.column_stack([products[used][:, used], (with_y - lasso / 2 * signs)[used]]))
+    is_optimum = (w * signs >= 0).all() and (abs(products @ w - with_y) <= lasso / 2).all()
+    return float(np.mean((Z @ w - t) ** 2) + lasso * abs(w).sum()) if is_optimum else None
+
+
 def correct_digits(found, right):
     return float(-np.log10(max(np.max(np.abs((found - right) / right)), 1e-16)))
 

@@ -20,7 +20,7 @@ from linreg_core.losses import Loss
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import EPSILON, Array, Indices, row_blocks
 from linreg_core.numerics.shortcuts import refined_shrink
-from linreg_core.numerics.shrinkage import shrink
+from linreg_core.numerics.shrinkage import blurs, shrink
 from linreg_core.numerics.summary import Summary
 from linreg_core.optimizers import State
 from linreg_core.scaling import Scaling, ScalingName, learn_scaling
@@ -101,7 +101,7 @@ def is_exact(summary: Summary) -> bool:
 def mean_squared_error(summary: Summary, scaling: Scaling) -> Quadratic:
     """The MSE on the summarised rows, which need not be the rows that the scaling was learned on."""
     data = summary.factorization
-    root, target = data.root / scaling.scale, data.target
+    root, target = data.root / scaling.scale, summary.reconciled_target
     if summary.intercept:
         # MSE = (the miss at the means)² + the MSE of the centred data.
         at_means = scaling.design(data.means[None])
@@ -279,7 +279,14 @@ class PiecewiseObjective(Objective):
         f = self._penalised_pieces(centred).around(origin)
         if self.loss.ridge or self.loss.lasso:
             start = min(0 * origin, centred.from_original(self.solve(self.loss.ridge)) - origin, key=f)
-            theta = origin + self._with_exact_zeros(f, minimise(f, start))
+            step = minimise(f, start)
+            rounding = data.rounding / centred.scale
+            if len(self.summary.dependence.redundant) and blurs(step[first:], rounding, data.y_spread):
+                # Huge terms that cancel in the summary do not cancel on the rows, so each pays for its rounding.
+                root = np.vstack([f.root, rounding[:, None] * self._weight_rows])
+                f = replace(f, root=root, target=np.append(f.target, 0 * rounding))
+                step = minimise(f, min(0 * start, start, key=f))
+            theta = origin + self._with_exact_zeros(f, step)
             model = centred.model(theta)
         else:
             # Without a penalty, nothing decides between dependent columns, so the solver gets only a basis.

@@ -1,6 +1,9 @@
 """The data, reduced once. For squared error, nothing afterwards depends on the number of rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from linreg_core.numerics.arrays import Array
 from linreg_core.numerics.dependence import Dependence
@@ -33,3 +36,23 @@ class Summary:
     @property
     def parameters(self) -> int:
         return len(self.weights) + self.intercept
+
+    @cached_property
+    def reconciled_target(self) -> Array:
+        """The z for which the centred data's MSE is rmse² + ‖root·w − z‖².
+
+        At w = 0 that needs rmse² + ‖z‖² to be y's variance. The RMSE is refined and the factorization is not, so with
+        nearly dependent columns the two can disagree, which would shift the loss everywhere. The fault lies along
+        the direction that the data barely decides, so the target is corrected along that one.
+        """
+        data = self.factorization
+        z, unit = data.target, data.y_spread or 1.0
+        surplus = float(np.sum((z / unit) ** 2)) + (self.rmse / unit) ** 2 - (data.y_spread / unit) ** 2
+        if abs(surplus) < 1e-12 or not z.any():
+            return z
+        R = data.triangle
+        weak = R.solve(R.solve(z / unit) * R.lengths * R.lengths, transposed=True)
+        weak /= np.linalg.norm(weak)
+        along = float(weak @ z) / unit
+        corrected: Array = z + unit * (max(along**2 - surplus, 0.0) ** 0.5 - along) * weak
+        return corrected

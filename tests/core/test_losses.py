@@ -20,7 +20,7 @@ from linreg_core.closed_form import least_squares
 from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
 from linreg_core.optimizers import OPTIMIZERS
-from tests.references import parameters, random_problem, with_ones
+from tests.references import exact_lasso_minimum, parameters, random_problem, with_ones
 
 seeds = st.integers(0, 9999)
 LOSSES = [
@@ -110,6 +110,32 @@ def test_units_and_offsets_change_nothing(loss):
     odd = fit_optimum(X * units + [0, 4e9, 0], y * 1e6, loss=loss, delta=1e6)
     reached = defined_loss(X, y, np.append(odd.intercept + 4e9 * odd.coef[1], odd.coef * units) / 1e6, loss)
     assert reached == pytest.approx(plain.minimum, abs=1e-6)  # the intercept itself holds no more digits
+
+
+def plain_powers(centre, degree):
+    """Far from 0, these columns are all but dependent."""
+    rng = np.random.default_rng(degree)
+    x = centre + rng.uniform(-1.7, 1.7, 60)
+    return x[:, None] ** np.arange(1, degree + 1), 20 + x - centre + np.sin(2 * x) + rng.normal(size=60)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize(("centre", "degree"), [(5, 12), (30, 7), (30, 8), (30, 9), (100, 7), (2000, 5)])
+def test_the_loss_on_all_but_dependent_columns_matches_exact_arithmetic(centre, degree, intercept):
+    X, y = plain_powers(centre, degree)
+    fit = fit_optimum(X, y, lasso=0.5, intercept=intercept)
+    assert fit.minimum == pytest.approx(exact_lasso_minimum(X, y, 0.5, np.sign(fit.coef), intercept), rel=1e-8)
+    plain = make_objective(X, y, least_squares(X, y, intercept), Loss("mse", 0, intercept))
+    assert plain.minimum + plain.excess(0 * plain.optimum) == pytest.approx(np.mean(y**2), rel=1e-11)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("centre", [100, 300, 2000])
+@pytest.mark.parametrize("degree", [12, 13, 14])
+def test_a_slight_lasso_on_dependent_powers_gives_weights_that_fit_the_rows(degree, centre, intercept):
+    X, y = plain_powers(centre, degree)
+    fit = fit_optimum(X, y, lasso=1e-4, intercept=intercept)
+    assert defined_loss(X, y, parameters(fit), "mse", lasso=1e-4) == pytest.approx(fit.minimum, rel=0.01)
 
 
 def test_twins_share_their_weight_and_an_outlier_is_ignored():
