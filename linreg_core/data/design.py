@@ -122,7 +122,7 @@ def _terms(features: Sequence[Column], complete: Indices, kept: Indices, options
         if term.levels and not has_level:
             # With no intercept to stand for the baseline, the first category gets a weight for every level.
             term, has_level = replace(term, baseline=False, note=""), True
-        terms.append(centre_powers(term, used, 1e9 if options.plain_powers else 30) if options.intercept else term)
+        terms.append(centre_powers(term, used, 1e9 if options.plain_powers else 30, options.intercept))
     return tuple(terms)
 
 

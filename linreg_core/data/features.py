@@ -45,6 +45,8 @@ class Term:
     degree: int = 1
     centre: float = 0.0
     """The square and the higher powers are those of the distance from here."""
+    through_origin: bool = False
+    """With no intercept the curves must stay 0 at x = 0, so one factor of each power stays x itself."""
 
     @property
     def width(self) -> int:
@@ -56,7 +58,9 @@ class Term:
             return [f"{self.label} = {self.column.labels[level]}" for level in self.levels[self.baseline :]]
         base = f"{self.label} {'−' if self.centre > 0 else '+'} {abs(self.centre):.15g}" if self.centre else self.label
         base = f"({base})" if " " in base else base
-        return [self.label, *(base + str(power).translate(SUPERSCRIPTS) for power in range(2, self.degree + 1))]
+        powers = [base, *(base + str(power).translate(SUPERSCRIPTS) for power in range(2, self.degree + 1))]
+        higher = [f"{self.label} × {power}" for power in powers[:-1]] if self.through_origin else powers[1:]
+        return [self.label, *higher]
 
     def measure(self, values: Array) -> Array:
         """The column's values on the axis that `label` names."""
@@ -69,7 +73,8 @@ class Term:
         if self.levels:
             return np.asarray(measured[:, None] == np.array(self.levels[self.baseline :]), np.float64)
         with np.errstate(over="ignore"):
-            powers = (measured[:, None] - self.centre) ** np.arange(2.0, self.degree + 1)
+            x, exponents = measured[:, None], np.arange(2.0, self.degree + 1)
+            powers = x * (x - self.centre) ** (exponents - 1) if self.through_origin else (x - self.centre) ** exponents
         return np.column_stack([measured, powers]) if self.degree > 1 else measured[:, None]
 
 
@@ -112,7 +117,7 @@ def make_term(column: Column, used: Array, *, log: bool = False, degree: int = 1
     return Term(column, name, note, degree=degree)
 
 
-def centre_powers(term: Term, used: Array, worst_condition: float) -> Term:
+def centre_powers(term: Term, used: Array, worst_condition: float, intercept: bool) -> Term:
     """Far from 0, x and x² are nearly the same column. Powers of x − centre give the same curves without that."""
     if term.degree == 1:
         return term
@@ -121,8 +126,10 @@ def centre_powers(term: Term, used: Array, worst_condition: float) -> Term:
         return term
     with np.errstate(all="ignore"):
         powers = term.expand(x / np.abs(x).max())
-        if np.linalg.cond((powers - powers.mean(axis=0)) / powers.std(axis=0)) < worst_condition:
+        powers = powers - intercept * powers.mean(axis=0)
+        if np.linalg.cond(powers / np.linalg.norm(powers, axis=0)) < worst_condition:
             return term
     centre = round(float(x.mean()), -math.floor(math.log10(x.std())))
     note = f"Powers are taken of the distance of {term.label} from {centre:.15g}: the same curves, with less rounding."
-    return replace(term, centre=centre, note=f"{term.note} {note}".strip()) if centre else term
+    centred = replace(term, centre=centre, through_origin=not intercept, note=f"{term.note} {note}".strip())
+    return centred if centre else term

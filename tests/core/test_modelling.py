@@ -20,7 +20,7 @@ from linreg_core.data.design import DesignOptions, Edit, held_out, make_design
 from linreg_core.data.features import DAY, Column
 from linreg_core.gradient_descent import Method
 from linreg_core.losses import Loss
-from tests.references import one_feature, random_problem, with_ones
+from tests.references import fractions, one_feature, random_problem, solve_exactly, with_ones
 
 
 def column(name, values, *kind):
@@ -142,6 +142,18 @@ def test_powers_of_years_have_full_rank_and_say_what_they_are(plain):
     fit = fit_closed_form(design.X, design.y)
     assert (fit.rank, design.names[:2]) == (7, ["year", "(year − 2010)²"])
     assert_allclose(fit.predict(design.X), np.polynomial.Polynomial.fit(years, y, 6)(years), atol=1e-9)
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_powers_without_an_intercept_are_centred_and_give_the_same_curves(plain):
+    years, y = np.arange(2000, 2021), np.random.default_rng(0).normal(size=21)
+    options = DesignOptions(degree=6, plain_powers=plain, intercept=False)
+    design = make_design(column("y", y), [column("year", years)], options)
+    fit = fit_closed_form(design.X, design.y, intercept=False)
+    assert (fit.rank, design.names[:3]) == (6, ["year", "year × (year − 2010)", "year × (year − 2010)²"])
+    powers = fractions(years[:, None].astype(float)) ** np.arange(1, 7).astype(object)
+    curve = powers @ solve_exactly(powers.T @ np.column_stack([powers, fractions(y)]))
+    assert_allclose(fit.predict(design.X), curve.astype(float), atol=1e-12)
 
 
 @given(st.integers(0, 999))

@@ -119,7 +119,8 @@ def test_a_run_that_jitters_is_reproduced_too(query):
         ("data=many&duplicate=1&scales=100", False),
         ("x=&loss=mae", False),
         ("data=iris&degree=15", True),
-        ("centre=1e9&degree=2&origin=1", True),
+        ("centre=1e9&degree=2&origin=1", False),
+        ("data=iris&degree=15&origin=1", True),
         ("loss=huber", True),
     ],
 )

@@ -20,7 +20,7 @@ from linreg_ui.state.changes import revise
 from linreg_ui.text.numbers import number
 from linreg_ui.text.verdict import verdict
 from tests.page.opening import experiment_of, gesture, visit_of
-from tests.references import exact_least_squares, textbook_descent, with_ones
+from tests.references import exact_lasso_minimum, exact_least_squares, textbook_descent, with_ones
 
 
 def mixed(seed, /, **choices):
@@ -224,3 +224,10 @@ def test_the_loss_plot_holds_the_opening_swings_of_a_run_that_converges():
     losses = experiment.objective.minimum + experiment.trace.excess
     assert losses.max() > 4 * losses[0]
     assert loss_box(experiment)[0][1] >= losses.max()
+
+
+@pytest.mark.parametrize("centre", [5, 30])
+def test_the_lasso_on_high_powers_through_the_origin_reports_the_exact_minimum(centre):
+    objective = visit_of(f"centre={centre}&degree=9&powers=plain&lasso=0.5&origin=1&steps=5").shown.objective
+    right = exact_lasso_minimum(objective.X, objective.y, 0.5, np.sign(objective.best.coef), intercept=False)
+    assert objective.minimum == pytest.approx(right, rel=1e-10)
