@@ -19,7 +19,8 @@ from linreg_core.gradient_descent import Gradient, Method, descend
 from linreg_core.losses import Loss
 from linreg_core.model import LinearModel
 from linreg_core.numerics.arrays import EPSILON, Array, Indices, row_blocks
-from linreg_core.numerics.shrinkage import shrink
+from linreg_core.numerics.shortcuts import refined_shrink
+from linreg_core.numerics.shrinkage import blurs, shrink
 from linreg_core.numerics.summary import Summary
 from linreg_core.optimizers import State
 from linreg_core.scaling import Scaling, ScalingName, learn_scaling
@@ -100,7 +101,7 @@ def is_exact(summary: Summary) -> bool:
 def mean_squared_error(summary: Summary, scaling: Scaling) -> Quadratic:
     """The MSE on the summarised rows, which need not be the rows that the scaling was learned on."""
     data = summary.factorization
-    root, target = data.root / scaling.scale, data.target
+    root, target = data.root / scaling.scale, summary.reconciled_target
     if summary.intercept:
         # MSE = (the miss at the means)² + the MSE of the centred data.
         at_means = scaling.design(data.means[None])
@@ -131,7 +132,8 @@ class Objective:
 
     @cached_property
     def _closed_form(self) -> tuple[LinearModel, Array]:
-        return self._in_both_units(self.solve(self.loss.ridge), self.summary.factorization.y_mean)
+        model = LinearModel(*refined_shrink(self.summary, self.X, self.y, self.loss.ridge, self.scaling.scale))
+        return self._in_both_units(model, self.summary.factorization.y_mean)
 
     def _in_both_units(self, model: LinearModel, at_means: float) -> tuple[LinearModel, Array]:
         theta = self.scaling.from_original(model)
@@ -150,7 +152,7 @@ class Objective:
                 )
 
     def solve(self, ridge: float) -> LinearModel:
-        """The closed form, with the penalty on the scaled weights."""
+        """The closed form with another penalty on the scaled weights. It reads no rows, so a ridge is not refined."""
         return LinearModel(*shrink(self.summary, ridge, self.scaling.scale))
 
     @property
@@ -276,8 +278,15 @@ class PiecewiseObjective(Objective):
         origin = np.append([data.y_mean] * first, np.zeros(len(data.means)))
         f = self._penalised_pieces(centred).around(origin)
         if self.loss.ridge or self.loss.lasso:
-            start = min(0 * origin, centred.from_original(self._closed_form[0]) - origin, key=f)
-            theta = origin + self._with_exact_zeros(f, minimise(f, start))
+            start = min(0 * origin, centred.from_original(self.solve(self.loss.ridge)) - origin, key=f)
+            step = minimise(f, start)
+            rounding = data.rounding / centred.scale
+            if len(self.summary.dependence.redundant) and blurs(step[first:], rounding, data.y_spread):
+                # Huge terms that cancel in the summary do not cancel on the rows, so each pays for its rounding.
+                root = np.vstack([f.root, rounding[:, None] * self._weight_rows])
+                f = replace(f, root=root, target=np.append(f.target, 0 * rounding))
+                step = minimise(f, min(0 * start, start, key=f))
+            theta = origin + self._with_exact_zeros(f, step)
             model = centred.model(theta)
         else:
             # Without a penalty, nothing decides between dependent columns, so the solver gets only a basis.

@@ -13,13 +13,16 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression, Ridge
 
 from linreg_core import fit_closed_form, fit_gradient_descent, mse, r_squared, rmse
+from linreg_core.analysis.objective import make_objective
 from linreg_core.closed_form import least_squares
+from linreg_core.losses import Loss
 from linreg_core.numerics.triangle import Triangle
 from tests.references import (
     ROOT,
     SHARED_DATA,
     correct_digits,
     exact_least_squares,
+    exact_wide_fit,
     one_feature,
     parameters,
     random_problem,
@@ -247,9 +250,11 @@ def exact_ridge(X, y, price, intercept=True):
 
 
 def ridge_digits(X, y, exponent, intercept=True):
-    rows = len(y)
-    fit = fit_closed_form(X, y, ridge=rows * 4.0**exponent, intercept=intercept)  # exact in float64, as is the price
-    return correct_digits(parameters(fit)[not intercept :], exact_ridge(X, y, rows * 2.0**exponent, intercept))
+    """The fewer of the API's and the page's."""
+    ridge, price = len(y) * 4.0**exponent, len(y) * 2.0**exponent  # both are exact in float64
+    page = make_objective(X, y, least_squares(X, y, intercept), Loss("mse", ridge, intercept)).best
+    right, fits = exact_ridge(X, y, price, intercept), (fit_closed_form(X, y, ridge=ridge, intercept=intercept), page)
+    return min(correct_digits(parameters(fit)[not intercept :], right) for fit in fits)
 
 
 @pytest.mark.parametrize("exponent", [-35, -10, 3])
@@ -257,6 +262,16 @@ def ridge_digits(X, y, exponent, intercept=True):
 @pytest.mark.parametrize("kind", sorted(set(HARD) - {"extreme units"}))
 def test_ridge_on_hard_input_matches_exact_arithmetic(kind, rows, exponent):
     assert ridge_digits(*hard_input(kind, rows), exponent) >= 12.5
+
+
+@pytest.mark.parametrize("exponent", [-20, -4])
+@pytest.mark.parametrize("rows", [30, 900])
+@pytest.mark.parametrize("kind", ["timestamps", "microseconds", "mixed units", "twins", "years cubed"])
+def test_ridge_on_standardised_weights_matches_exact_arithmetic(kind, rows, exponent):
+    X, y = hard_input(kind, rows)
+    objective = make_objective(X, y, least_squares(X, y), Loss("mse", rows * 4.0**exponent), "standardised")
+    prices = rows * 2.0**exponent * objective.scaling.scale
+    assert correct_digits(parameters(objective.best), exact_ridge(X, y, np.append(0, prices))) >= 12.5
 
 
 def with_categories(seed, rows, features):
@@ -280,6 +295,38 @@ def test_wide_ridge_matches_exact_arithmetic(seed, rows, seconds, exponent, inte
     if seconds:
         X[:, 0] = 1.7e9 + np.random.default_rng(seed).uniform(0, seconds, rows)
     assert ridge_digits(X, y, exponent, intercept) >= 12.5
+
+
+def uneven_wide_input(kind, rows, features):
+    X, y = random_problem(features, rows, features)
+    rng = np.random.default_rng(rows)
+    stamps = 1.7e9 + rng.uniform(0, 3e7, rows)
+    X[:, :4] = {
+        "several units": X[:, :4] * [1e7, 3e10, 1e5, 1e4] + [1.7e9, 1.7e12, 3e5, 0],
+        "extreme units": X[:, :4] * [1e40, 1e-20, 1, 1],
+        "start and end": np.column_stack([stamps, stamps + rng.uniform(0, 3600, rows), X[:, 2:4]]),
+        "constants": np.column_stack([stamps, np.full((rows, 2), [1e12 + 0.1, 0]), X[:, 3]]),
+        "powers of years": rng.uniform(1950, 2020, (rows, 1)) ** [1, 2, 3, 4],
+        "one huge value": X[:, :4] + 1e9 * np.eye(rows, 4),
+    }.get(kind, X[:, :4])
+    if kind == "every scale":
+        X *= 10 ** rng.uniform(-6, 6, features)
+    if kind == "every offset":
+        X += 10 ** rng.uniform(0, 8, features)
+    if kind == "target follows time":
+        X[:, 0], y = stamps, y + 2 * stamps
+    return X, y
+
+
+UNEVEN = ["several units", "extreme units", "start and end", "constants", "powers of years", "one huge value"]
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-4])
+@pytest.mark.parametrize("shape", [(2, 5), (9, 10), (9, 400), (5, 9000)])
+@pytest.mark.parametrize("kind", [*UNEVEN, "every scale", "every offset", "target follows time"])
+def test_wide_input_in_uneven_units_matches_exact_arithmetic(kind, shape, ridge):
+    X, y = uneven_wide_input(kind, *shape)
+    assert_allclose(parameters(fit_closed_form(X, y, ridge=ridge)), exact_wide_fit(X, y, ridge), rtol=10**-12.5)
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
@@ -309,8 +356,10 @@ def test_ridge_reports_the_data_as_it_was_when_fitted(gap, rank, twins, rows):
 
 @pytest.mark.parametrize("ridge", [0, 0.1])
 @pytest.mark.parametrize("features", [12, 400])
-def test_a_wide_column_that_nothing_can_replace_is_not_dependent(features, ridge):
+@pytest.mark.parametrize("unit", [1, 1e7])
+def test_a_wide_column_that_nothing_can_replace_is_not_dependent(unit, features, ridge):
     X, y = random_problem(0, 6, features)
+    X[:, 0] *= unit
     assert len(fit_closed_form(X, y, ridge=ridge).dependent) == features
     X[1, 1:] = X[0, 1:]  # now only the first column tells these two rows apart
     fit = fit_closed_form(X, y, ridge=ridge)

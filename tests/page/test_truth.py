@@ -22,7 +22,7 @@ from linreg_ui.text.names import shortened
 from linreg_ui.text.numbers import number
 from linreg_ui.text.verdict import verdict
 from tests.page.opening import experiment_of, gesture, visit_of
-from tests.references import exact_least_squares, textbook_descent, with_ones
+from tests.references import exact_lasso_minimum, exact_least_squares, textbook_descent, with_ones
 
 
 def mixed(seed, /, **choices):
@@ -260,3 +260,10 @@ def test_runs_are_labelled_by_what_tells_them_apart(query, labels):
 def test_a_category_is_shortened_to_its_level():
     names = ["species = Gentoo", "has_a_garden = no", "sex = male"]
     assert shortened(names, 12) == ["Gentoo", "has_a_… = no", "sex = male"]
+
+
+@pytest.mark.parametrize("centre", [5, 30])
+def test_the_lasso_on_high_powers_through_the_origin_reports_the_exact_minimum(centre):
+    objective = visit_of(f"centre={centre}&degree=9&powers=plain&lasso=0.5&origin=1&steps=5").shown.objective
+    right = exact_lasso_minimum(objective.X, objective.y, 0.5, np.sign(objective.best.coef), intercept=False)
+    assert objective.minimum == pytest.approx(right, rel=1e-10)
