@@ -104,10 +104,11 @@ def _truth(dataset: Dataset, design: DesignMatrix, options: DesignOptions) -> Li
     if dataset.bend:
         if len(blocks[0]) < 2:
             return None
-        # bend·(x − vertex)² + drop, written in x and (x − centre)²
-        (bend, vertex, drop), centre = dataset.bend, design.terms[0].centre
-        intercept += bend * (vertex - centre) * (vertex + centre) + drop
-        blocks[0][:2] += [2 * bend * (centre - vertex), bend]
+        # bend·(x − vertex)² + drop, written in x and the model's second column, (x − a)(x − b)
+        (bend, vertex, drop), term = dataset.bend, design.terms[0]
+        a, b = term.centre, 0.0 if term.through_origin else term.centre
+        intercept += bend * ((vertex - a) * (vertex + b) + vertex * (a - b)) + drop
+        blocks[0][:2] += [bend * (a + b - 2 * vertex), bend]
     return (
         None
         if intercept and not options.intercept

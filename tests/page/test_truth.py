@@ -267,3 +267,11 @@ def test_the_lasso_on_high_powers_through_the_origin_reports_the_exact_minimum(c
     objective = visit_of(f"centre={centre}&degree=9&powers=plain&lasso=0.5&origin=1&steps=5").shown.objective
     right = exact_lasso_minimum(objective.X, objective.y, 0.5, np.sign(objective.best.coef), intercept=False)
     assert objective.minimum == pytest.approx(right, rel=1e-10)
+
+
+@pytest.mark.parametrize("origin", [0, 1])
+def test_the_true_curve_is_the_fit_without_noise_however_the_powers_are_centred(origin):
+    experiment = experiment_of(f"centre=5&curve=1&intercept=-24&noise=0&degree=4&steps=5&origin={origin}")
+    truth, best = experiment.data.truth, experiment.objective.best
+    assert experiment.data.design.terms[0].centre == 5
+    assert_allclose([truth.intercept, *truth.coef], [best.intercept, *best.coef], atol=1e-9)

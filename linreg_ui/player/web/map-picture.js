@@ -222,9 +222,14 @@ function ringLabels(axes, { parts }, path, best) {
   /** @type {(point: Pair) => number} */
   const clearance = (point) => Math.min(...taken.map((other) => distance(point, other)), 75 * scale);
   for (let ring = parts.map.ringLabels.length - 1; ring >= 0 && shapes.length < 4; ring--) {
-    const spots = axes.pixels(parts.map.figure.data[ring]).filter((point) => inside(point, room));
-    const spot = spots.sort((a, b) => clearance(b) - clearance(a) || distance(a, best) - distance(b, best))[0];
-    if (!parts.map.ringLabels[ring] || !spot || clearance(spot) < 45 * scale) continue;
+    if (!parts.map.ringLabels[ring]) continue;
+    const spots = axes
+      .pixels(parts.map.figure.data[ring])
+      .filter((point) => inside(point, room))
+      .map((point) => ({ point, clear: clearance(point), far: distance(point, best) }))
+      .filter(({ clear }) => clear >= 45 * scale);
+    const spot = spots.sort((a, b) => b.clear - a.clear || a.far - b.far)[0]?.point;
+    if (!spot) continue;
     shapes.push({
       text: parts.map.ringLabels[ring],
       x: spot[0],
