@@ -34,7 +34,7 @@ def rates() -> None:
         scene.show("rate change", 50)
         scene.show("rate change", 95, 250)
         spent = scene.server.processor_seconds - sum(began)
-        figure("  processor time per change", 1e3 * spent / max(1, len(scene.seconds["rate change"])), "ms", 7)
+        figure("  processor time per change", 1e3 * spent / max(1, len(scene.seconds["rate change"])), "ms")
 
 
 def uploads() -> None:

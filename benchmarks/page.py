@@ -2,6 +2,7 @@
 
 import random
 import time
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -30,6 +31,18 @@ VIEWS = {
     "Rows": ".st-key-chart-size .main-svg",
     "Race": "[aria-label='Runs on the stage']",
 }
+
+
+@dataclass(frozen=True)
+class Floors:
+    """A bare page's slider, in milliseconds: with Streamlit's usual settings, and with this project's."""
+
+    stock: float
+    tuned: float
+
+    def compare(self, what: str, milliseconds: float) -> None:
+        times(what, milliseconds, self.stock, 2)
+        times("  with the bare page tuned too", milliseconds, self.tuned, 2)
 
 
 def fresh(server: Server, query: str = "") -> str:
@@ -72,7 +85,7 @@ def operate(page: Page, control: Locator, turn: int) -> float:
     return changes(page, control.locator("label, button").first.click)
 
 
-def controls(page: Page, floor: float) -> None:
+def controls(page: Page, floors: Floors) -> None:
     """Every slider, list and tick box in the sidebar. Each change is undone, so all start from the same picture."""
     sidebar, undos = page.get_by_test_id("stSidebar"), []
     for fold in sidebar.locator("summary").all():
@@ -86,22 +99,22 @@ def controls(page: Page, floor: float) -> None:
         for turn in range(3):
             taken.append(operate(page, control, turn))
             undos.append(changes(page, page.get_by_role("button", name="Undo").click))
-        times(label, median(taken), floor, 2)
+        floors.compare(label, median(taken))
 
     found = sidebar.locator(f"{kinds}, [data-testid=stButton]:has-text('New sample')")
     for control in found.filter(has_not_text="Many samples").all():  # that one changes none of the stage's words
         attempt(measure, control)
-    times("Undo", median(undos), floor, 2)
+    floors.compare("Undo", median(undos))
 
 
-def tabs(page: Page, floor: float) -> None:
+def tabs(page: Page, floors: Floors) -> None:
     def show(name: str) -> float:
         button = page.get_by_role("tab", name=name).or_(page.get_by_role("button", name=name, exact=True)).first
         return timed(page, button.click, f"shows(`{VIEWS[name]}`)")
 
     rounds = [[show(name) for name in VIEWS] for _ in range(3)]
     for name, first, *later in zip(VIEWS, *rounds, strict=True):
-        times(f"{name} view (the first time {first:.0f} ms)", median([first, *later]), floor, 2)
+        floors.compare(f"{name} view (the first time {first:.0f} ms)", median([first, *later]))
 
 
 def type_rate(page: Page, rate: str) -> float:
@@ -176,18 +189,18 @@ def my_run(page: Page, query: str) -> float:
     return timed(page, page.get_by_role("button", name="Check my run").click, "shows('.st-key-side .lr-notice')")
 
 
-def sidebar(browser: Browser, ours: Server, floor: float) -> None:
+def sidebar(browser: Browser, ours: Server, floors: Floors) -> None:
     with opened(browser, fresh(ours)) as page:
-        controls(page, floor)
+        controls(page, floors)
 
 
-def stage_and_tabs(browser: Browser, ours: Server, floor: float) -> None:
+def stage_and_tabs(browser: Browser, ours: Server, floors: Floors) -> None:
     with opened(browser, fresh(ours)) as page:
-        times("A typed rate", new_rates(page), floor, 2)
-        times("Advice", median(advice(page) for _ in range(3)), floor, 2)
-        tabs(page, floor)
+        floors.compare("A typed rate", new_rates(page))
+        floors.compare("Advice", median(advice(page) for _ in range(3)))
+        tabs(page, floors)
     with opened(browser, url := fresh(ours, "tab=compare&compare=mine")) as page:
-        times("Checking My run", my_run(page, url), floor, 2)
+        floors.compare("Checking My run", my_run(page, url))
 
 
 def absolute_error(browser: Browser, ours: Server) -> None:
@@ -210,23 +223,34 @@ def motion(browser: Browser, ours: Server) -> None:
         exports(page)
 
 
-def own_data(browser: Browser, ours: Server, floor: float) -> None:
+def own_data(browser: Browser, ours: Server, floors: Floors) -> None:
     with opened(browser, ours.url) as page:
         figure("The server's first upload, which imports pandas", upload(page, 200), "ms", 2000)
         figure("An upload of 1 MB", upload(page, 28_000), "ms", 2000)
         figure("An upload of a million rows", upload(page, 1_000_000), "ms")
-        times("A typed rate at a million rows", new_rates(page), floor, 2)
+        floors.compare("A typed rate at a million rows", new_rates(page))
         playback(page, "a million rows")
 
 
+def bare_slider(browser: Browser, server: Server) -> float:
+    with opened(browser, server.url, BARE_ANSWER) as page:
+        return median(slide(page, page.get_by_test_id("stSlider"), 60 * (-1) ** n, BARE_ANSWER) for n in range(11))
+
+
 def main() -> None:
-    # The bare page gets the project's Streamlit settings too, since it is started in the same folder.
-    baseline = (*STREAMLIT, str(Path(__file__).parent / "baseline_app.py"))
-    with Server() as ours, Server(command=baseline) as bare, chromium() as browser:
-        with opened(browser, bare.url, BARE_ANSWER) as page:
-            floor = median(slide(page, page.get_by_test_id("stSlider"), 60 * (-1) ** n, BARE_ANSWER) for n in range(11))
-        attempt(visits, browser, ours, bare)
+    here = Path(__file__).parent
+    baseline = (*STREAMLIT, str(here / "baseline_app.py"))
+    # Streamlit reads its settings from the folder that it is started in, so only `tuned` gets the project's.
+    private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
+    with (
+        Server() as ours,
+        Server(command=baseline) as tuned,
+        Server(*private, command=baseline, folder=here) as stock,
+        chromium() as browser,
+    ):
+        floors = Floors(bare_slider(browser, stock), bare_slider(browser, tuned))
+        attempt(visits, browser, ours, tuned)
         for part in (stage_and_tabs, sidebar, own_data):
-            attempt(part, browser, ours, floor)
+            attempt(part, browser, ours, floors)
         attempt(absolute_error, browser, ours)
         attempt(motion, browser, ours)
