@@ -87,12 +87,14 @@ def _is_worked_out(y: Array, parts: list[Array]) -> bool:
     """Whether a linear formula of the parts gives y, exactly or but for the rounding of a converted column."""
     table = np.column_stack([*parts, y])
     table = table[~np.isnan(table).any(axis=1)]
-    if len(np.unique(table, axis=0)) < len(parts) + 3:
+    if len(table) < len(parts) + 3:
         return False
     scaled, spreads = _standardize(table)
     weights = np.linalg.lstsq(scaled[:, :-1], scaled[:, -1])[0]
     error = np.abs(scaled[:, -1] - scaled[:, :-1] @ weights).max()
-    if error < 1e-7 or error > 0.05 or len(table) < len(parts) + 7:
+    if error > 0.05 or len(np.unique(table, axis=0)) < len(parts) + 3:
+        return False
+    if error < 1e-7 or len(table) < len(parts) + 7:
         return bool(error < 1e-7)
     rounded = range(-2 if len(parts) == 1 and error < 0.02 else -1, 0)
     if any(error * spreads[j] <= 0.7 * _last_digit(table[:, j]) for j in rounded):

@@ -32,7 +32,7 @@ class Session:
     """The last one for each source of data, outside the lessons."""
     here: str = ""
     """The page's own address. Inside a frame, only the browser knows it."""
-    picture: object = None
+    picture: tuple[object, ...] = ()
     sidebar: object = None
     """What the stage and the sidebar were last drawn from."""
     stored_digest: str | None = None

@@ -29,12 +29,20 @@ class Line:
         finally:
             ended.set()
 
+    def pause(self, seconds: float) -> None:
+        """Sleep, unless others are waiting. Whoever comes meanwhile need not wait."""
+        if not self._front.locked():
+            self._ended.set()
+            time.sleep(seconds)
+
+
+LINE = Line(TURN_SECONDS)
+
+
+def _run_in_turn(self: ScriptRunner, rerun_data: RerunData) -> None:
+    with LINE.turn():
+        _run_script(self, rerun_data)
+
 
 def take_turns() -> None:
-    line = Line(TURN_SECONDS)
-
-    def run_in_turn(self: ScriptRunner, rerun_data: RerunData) -> None:
-        with line.turn():
-            _run_script(self, rerun_data)
-
-    ScriptRunner._run_script = run_in_turn  # type: ignore[method-assign]
+    ScriptRunner._run_script = _run_in_turn  # type: ignore[method-assign]

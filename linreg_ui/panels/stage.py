@@ -1,12 +1,12 @@
 """Send the stage its next picture, and follow those of its gestures that concern the page around it."""
 
-import time
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from linreg_ui.figures.style import Json
 from linreg_ui.host.session import Session
+from linreg_ui.host.turns import LINE
 from linreg_ui.lessons.progress import progress
 from linreg_ui.panels.keepsakes import keepsakes, take_back
 from linreg_ui.panels.share import LOCAL, is_local, qr_code
@@ -26,9 +26,10 @@ def stage(session: Session) -> None:
     with keepsakes(session) as order:
         message["keep"] = order | {"cue": message["moment"]["cue"]}
         session.component.show("player", message, partial(_hear, session))
-    picture = (message["ids"], visit.shown.trace.spec)
-    if session.picture != picture and settings.tab != "fit":
-        time.sleep(HEAD_START_SECONDS)
+    before, picture = session.picture, (settings.data, message["ids"], visit.shown.trace.spec)
+    # What follows is slow to draw: an open tab, or the sidebar for other data.
+    if before != picture and (settings.tab != "fit" or (before and before[0] != settings.data)):
+        LINE.pause(HEAD_START_SECONDS)
     session.picture = picture
 
 

@@ -189,3 +189,10 @@ def test_a_run_that_never_ends_does_not_hold_up_the_next():
             order.append("second")
         order.append("first")
     assert order == ["second", "first"]
+
+
+def test_a_run_that_pauses_gives_up_its_turn():
+    line = Line(60)
+    with line.turn(), ThreadPoolExecutor(1) as other:
+        line.pause(0)
+        assert other.submit(line.turn()(lambda: "ran")).result(timeout=30) == "ran"
