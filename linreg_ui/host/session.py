@@ -83,5 +83,7 @@ def keep_address(session: Session) -> None:
     if session.address not in (None, query):
         st.query_params.from_dict(query)
     session.address = query
-    if not (session.visit.requested.lesson or session.visit.state.failed):
-        session.addresses[session.visit.requested.data] = query
+    state = session.visit.state
+    if not (state.requested.lesson or state.failed):
+        session.addresses[state.requested.data] = query
+    session.addresses = {old.data: session.addresses[old.data] for old in state.shelf if old.data in session.addresses}

@@ -40,7 +40,7 @@ def keepsakes(session: Session) -> Iterator[Json]:
 def _work(session: Session) -> Json | None:
     """The last address of each source of data that is not on the stage, and this step's prediction."""
     state, now = session.visit.state, session.visit.shown.settings
-    others = [old.data for old in state.shelf if now.lesson or old.data != now.data]
+    others = [old.data for old in state.shelf if now.lesson or state.failed or old.data != now.data]
     shelf = [urlencode(session.addresses[data], doseq=True) for data in others if data in session.addresses]
     guess = state.guesses.get((now.lesson or "", now.page))
     return {"shelf": shelf, "guess": [now.lesson, now.page, guess]} if shelf or guess is not None else None
@@ -51,10 +51,10 @@ def take_back(session: Session, gesture: Mapping[str, Any]) -> None:
     visit = session.visit
     match gesture:
         case {"recall": {"shelf": list(shelf), "guess": [lesson, page, guess]}}:
-            queries = [links.parse(str(text)) for text in shelf[: len(SOURCES)]]
-            screens = [links.from_query(query) for query in queries]
-            session.addresses = {s.settings.data: q for s, q in zip(screens, queries, strict=True)} | session.addresses
-            visit.dispatch(events.Recall(tuple(screens)))
+            for query in (links.parse(str(text)) for text in shelf[: len(SOURCES)]):
+                if not (screen := links.from_query(query)).notices:
+                    session.addresses.setdefault(screen.settings.data, query)
+                    visit.dispatch(events.Recall(screen))
             if (lesson, page) == (visit.requested.lesson, visit.requested.page) and (
                 event := lesson_event({"guess": guess}, visit.state, lambda: visit.shown)
             ):

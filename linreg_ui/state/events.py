@@ -67,9 +67,9 @@ class Guess:
 
 @dataclass(frozen=True)
 class Recall:
-    """Work on other data from before a reload, newest first."""
+    """Work on other data from before a reload. It is older than any that the visit has."""
 
-    screens: tuple[Opened, ...]
+    screen: Opened
 
 
 class Failed:

@@ -79,10 +79,8 @@ def _next(state: State, event: events.Event) -> State:
             return replace(state, requested=good, shown=good, failed=False, shelf=shelf, lesson_work=work)
         case events.Guess(choice) if requested.lesson:
             return replace(state, guesses={(requested.lesson, requested.page): choice, **state.guesses})
-        case events.Recall(screens):
-            lost = [screen for screen in screens if all(screen.settings.data != old.data for old in state.shelf)]
-            files = (*state.files, *(screen.upload for screen in lost if screen.upload))
-            return replace(state, shelf=(*state.shelf, *(screen.settings for screen in lost)), files=files)
+        case events.Recall(Opened(settings, upload)) if all(settings.data != old.data for old in state.shelf):
+            return replace(state, shelf=(*state.shelf, settings), files=(*state.files, *filter(None, [upload])))
         case events.Failed():
             return replace(state, failed=True)
         case events.GiveUp() | events.Undo() if state.failed:
