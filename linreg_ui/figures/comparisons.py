@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_core.analysis.rates import zones
 from linreg_ui.figures.error_map import map_view
-from linreg_ui.figures.style import Json, axis, chart, dots, figure, line, log_axis, tagged, upright
+from linreg_ui.figures.style import Json, axis, chart, dots, figure, line, log_axis, padded, tagged, upright
 from linreg_ui.lab.comparisons import Errors, RateSweep, ridge_path
 from linreg_ui.lab.experiment import Experiment
 from linreg_ui.text.names import loss_name, shortened, weight_units
@@ -70,7 +70,8 @@ def scaling_chart(experiment: Experiment) -> Json:
         dots(path[:1, 0], path[:1, 1], "descent", 10, "circle-open"),
         dots(best[:, 0], best[:, 1], "closed", 13, "star"),
     ]
-    across, up = (axis("", range=span, visible=False) for span in view.box)
+    whole = np.vstack([np.transpose(view.box), path[: len(path) * (trace.status == "converged")]])
+    across, up = (axis("", range=padded(ends, 0.02), visible=False) for ends in whole.T)
     plotted = figure(traces, across, up | ({} if view.is_parabola else {"scaleanchor": "x"}), hovermode=False)
     steps = (
         f"Not there after {count(trace.spec.steps, 'step')}"

@@ -100,7 +100,7 @@ def _scene(data: ModelData, objective: Objective, anchor: tuple[float, ...]) -> 
         "lossName": name,
         "bestName": best_name(loss),
         "leastSquares": scaling.from_original(objective.solve(0.0)) if penalised else None,
-        "terms": {term: with_definitions(term) for term in ("MSE", "Learning rate", "intercept")}
+        "terms": {term: with_definitions(term) for term in ("MSE", "Learning rate", "intercept", "loss")}
         | {"best": with_definitions(best_name(loss).capitalize())},
         "scaled": bool(scaling.shift.any() or (scaling.scale != 1).any()),
         "optimum": objective.optimum,

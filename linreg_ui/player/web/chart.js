@@ -5,7 +5,6 @@
  */
 import { mark, part, provided, write } from "./dom.js";
 import { offerSaving, SAVE_MENU } from "./save.js";
-import { clamp } from "./shapes.js";
 import { applyTheme, themed } from "./theme.js";
 
 /** @type {Promise<unknown> | undefined} */
@@ -74,7 +73,7 @@ export class Chart {
 
   /** @type {(chart: ChartMessage["chart"]) => number} The plot's height. A map grows with its width. */
   #resize({ height, grows }) {
-    const pixels = grows ? Math.round(clamp(0.8 * this.graph.clientWidth, height, 0.4 * innerHeight)) : height;
+    const pixels = Math.max(height, grows ? Math.round(Math.min(0.8 * this.graph.clientWidth, 0.22 * innerWidth)) : 0);
     this.graph.style.height = `${pixels}px`;
     return pixels;
   }

@@ -167,22 +167,26 @@ function answer({ frame, scale }, { parts: { map, scene } }, pixel) {
 /** @type {(axes: Axes, now: Instant, start: Pair, next: Pair) => Shape[]} */
 function startRing({ frame, scale }, now, start, next) {
   const [dx, dy] = [next[0] - start[0], next[1] - start[1]];
-  const downwards = dy > Math.abs(dx) / 2;
+  const atTop = start[1] < frame.top + 25 * scale;
+  const atEdge = atTop || start[1] > frame.bottom - 25 * scale;
+  // The name stands on the side away from the path, if the frame leaves room there.
+  const above = atEdge ? !atTop : dy > Math.abs(dx) / 2;
   /** @type {Shape[]} */
   const shapes = [{ d: circle(start, 8 * scale), fill: "paper/0.8", stroke: "descent", width: 2 }];
   if (now.runs.length === 1 || now.runs[0].place.index)
     shapes.push({
       text: "start",
       x: start[0],
-      y: start[1] + (downwards ? -19 : 19) * scale,
+      y: start[1] + (above ? -19 : 19) * scale,
       fill: "descent",
       align: 0.5,
     });
   if (now.invites) {
-    // Beside the ring, unless the path leaves that way or the frame ends there.
+    // To the right of the ring, unless the path leaves that way or the frame ends there.
     const crowded = dx > 2 * Math.abs(dy) || start[0] > frame.right - 80 * scale;
-    const [x, y] = crowded ? [start[0], start[1] + (downwards ? 18 : -18) * scale] : [start[0] + 14 * scale, start[1]];
-    shapes.push({ text: "drag me", x, y, fill: "muted", align: crowded ? 0.5 : 0, hint: true });
+    const [across, down] = crowded && !atEdge ? [0, above ? 1 : -1] : [crowded ? -1 : 1, 0];
+    const [x, y] = [start[0] + 14 * across * scale, start[1] + 18 * down * scale];
+    shapes.push({ text: "drag me", x, y, fill: "muted", align: (1 - across) / 2, hint: true });
   }
   return shapes;
 }

@@ -137,8 +137,9 @@ export class RateControl {
     const [low, high] = [this.#rates[0], this.#rates[this.#rates.length - 1]].map(Math.log10);
     const powers = Array.from({ length: Math.floor(high) - Math.ceil(low) + 1 }, (_, index) => Math.ceil(low) + index);
     const stride = Math.ceil((60 * (high - low)) / Math.max(width, 1));
+    // A number at either end would be cut off.
     const ticks = powers
-      .filter((power) => power % stride === 0)
+      .filter((power) => power % stride === 0 && width * (0.5 - Math.abs(this.#share(10 ** power) - 0.5)) > 10)
       .map((power) => {
         const tick = document.createElement("span");
         const gap = fastest ? width * (this.#share(10 ** power) - this.#share(fastest)) : Infinity;

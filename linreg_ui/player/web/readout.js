@@ -85,7 +85,8 @@ export class Readout {
     const skipped = +(room === size - 1 && scene.names[0] === "intercept");
     this.#columns = [skipped, skipped + room];
     const names = [...scene.names.slice(...this.#columns), "MSE"];
-    names.push(...(scene.lossName === "MSE" ? [] : [scene.lossName]), ...(this.#onMap ? ["on the map"] : []));
+    const loss = scene.lossName.length > 10 ? "loss" : scene.lossName; // the plot above has its whole name
+    names.push(...(loss === "MSE" ? [] : [loss]), ...(this.#onMap ? ["on the map"] : []));
     for (const [index, cell] of this.#cells(0, names.length).entries())
       writeDefined(cell, scene.terms[names[index]] ?? [[names[index], ""]]);
     write(
