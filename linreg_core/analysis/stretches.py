@@ -18,17 +18,19 @@ from linreg_core.optimizers import State
 STRETCH, LONGEST_LEAP = 64, 4096
 
 
-def can_leap(objective: Objective, method: Method, rate: float) -> bool:
-    """A diverging run can grow out of rounding errors, so it keeps to the loop and to the loop's own rounding."""
+def can_leap(objective: Objective, method: Method, rate: float, start: Array) -> bool:
+    """Not where rounding would decide: a diverging run can grow out of it, and from very far away it blurs a leap."""
     marks = zones(objective, method)
-    return marks is not None and rate < marks.diverges_above
+    if marks is None or rate >= marks.diverges_above:
+        return False
+    return bool(objective.excess(start) < 1e18 * objective.tolerance)
 
 
 def stretches(
     objective: Objective, method: Method, rate: float, start: Array
 ) -> Iterator[tuple[Array, Iterable[State]]]:
     """θ as rows, and the optimizer's state beside each: at the start, then after each step, without end."""
-    walk, size, leaps = objective.walk(method, rate, start), len(start), can_leap(objective, method, rate)
+    walk, size, leaps = objective.walk(method, rate, start), len(start), can_leap(objective, method, rate, start)
     walked: list[Array] = []
     # The matrix grows with the parameters, and so do the steps that it takes to be worth making.
     while STRETCH * len(walked) < min(STRETCH << (size // 16).bit_length(), LONGEST_LEAP):

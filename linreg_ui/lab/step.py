@@ -64,8 +64,9 @@ def _window(
     objective: Objective, method: Method, rate: float, start: tuple[float, ...], steps: range
 ) -> list[tuple[Array, State]]:
     """A trace keeps no optimizer state, so the run is replayed. One replay serves many presses of an arrow key."""
-    replay = chain.from_iterable(starmap(zip, stretches(objective, method, rate, start_of(start, objective))))
-    with working("Replaying the run…", work_of_run(objective, method, rate, steps.stop)), np.errstate(all="ignore"):
+    run = (objective, method, rate, start_of(start, objective))
+    replay = chain.from_iterable(starmap(zip, stretches(*run)))
+    with working("Replaying the run…", work_of_run(*run, steps.stop)), np.errstate(all="ignore"):
         return list(islice(replay, steps.start, steps.stop))
 
 

@@ -55,10 +55,11 @@ def work_of(objective: Objective, method: Method, steps: int, runs: int = 1) -> 
     return steps * (100 * calls + runs * size * (calls + (rows or size) // 2))
 
 
-def work_of_run(objective: Objective, method: Method, rate: float, steps: int) -> int:
+def work_of_run(objective: Objective, method: Method, rate: float, start: Array, steps: int) -> int:
     """One run, which may leap over most of the calls."""
-    size = len(objective.optimum)
-    return steps * size * (15 + size // 4) if can_leap(objective, method, rate) else work_of(objective, method, steps)
+    if can_leap(objective, method, rate, start):
+        return steps * len(start) * (15 + len(start) // 4)
+    return work_of(objective, method, steps)
 
 
 def start_of(start: tuple[float, ...], objective: Objective) -> Array:
@@ -133,10 +134,9 @@ def make_trace(objective: Objective, spec: RunSpec, seed: int, finish: bool, win
 
     `window` asks for every step near step window × WINDOW, for single-stepping through a long run.
     """
-    method = spec.method(seed)
-    work, memory = work_of_run(objective, method, spec.lr, spec.steps), 12 * spec.steps * (len(objective.optimum) + 3)
-    with working(f"Taking {spec.steps:,} steps…", work, memory):
-        recorder = Recorder(objective, method, spec.lr, start_of(spec.start, objective))
+    method, start = spec.method(seed), start_of(spec.start, objective)
+    with working(f"Taking {spec.steps:,} steps…", work_of_run(objective, method, spec.lr, start, spec.steps)):
+        recorder = Recorder(objective, method, spec.lr, start)
         run = recorder.run(spec.steps)
         if finish and run.arrived_at is not None and run.status != "diverged":
             run = _finished(recorder, spec, run.arrived_at)

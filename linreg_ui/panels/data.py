@@ -69,7 +69,8 @@ def _reading_options(visit: Visit, dataset: Dataset | None) -> None:
     used = table_read.used if table_read else None
     in_workbook = used is not None and used.sheet is not None
     options = [option for option in PICKERS if not (in_workbook and option in ("separator", "encoding"))]
-    options = [option for option in options if option not in ("century", "midnight") or getattr(used, option, None)]
+    applies = {"century": used and used.date_order, "midnight": used and used.midnight}
+    options = [option for option in options if applies.get(option, True)]
     for place, option in enumerate(options):
         (label, labels), field = PICKERS[option], field_of(visit, READ_OPTIONS[option])
         decided = getattr(used, option, None) if field.value is None else None

@@ -278,3 +278,11 @@ def test_a_long_run_in_a_narrow_valley_is_the_textbook_loop_however_far_it_is_ta
     whole, part = (fit_gradient_descent(X, y, lr=5e-5, steps=steps, optimizer=optimizer) for steps in (20_000, 4500))
     assert_allclose(whole.path, textbook_descent(X, y, 5e-5, 20_000, optimizer), rtol=1e-9, atol=1e-12)
     assert_array_equal(whole.path[:4501], part.path)
+
+
+@pytest.mark.parametrize("far", [1.0, 1e3, 1e5, 1e10, 1e40, 1e100])
+def test_the_step_of_arrival_is_the_loops_from_any_distance(far):
+    objective, method, start = objective_of(*random_problem(2), Loss()), Method(), np.full(4, far)
+    rate = objective.curvature.fastest_rate
+    looped = sweep(objective, method, np.array([rate]), start, np.array([20_000])).arrivals[0]
+    assert Recorder(objective, method, rate, start).run(20_000).converged_at == looped > 0
