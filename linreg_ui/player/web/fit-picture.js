@@ -50,7 +50,7 @@ export function fitPicture(axes, now) {
       shapes.push({ d: polyline(along(times(gridRows, theta)), frame), stroke: "closed/0.14" });
     if (now.pointed) shapes.push(...curve(now.pointed, "ink", pointedName(now.pointed), 0.5, 2));
     now.runs.slice(1).forEach(({ run, place }, index) => {
-      const name = /[A-Z]/.test(run.letter) ? run.letter : run.label; // whole names would hide the data
+      const [name] = run.label.split(","); // whole names would hide the data
       shapes.push(...curve(place.theta, run.colour, name, 0.4 + 0.1 * index, 1.5, run.dash));
     });
     const yours = now.hide && place.index === 0 && now.runs.length === 1;
