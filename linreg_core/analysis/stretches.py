@@ -33,7 +33,8 @@ def stretches(
     walk, size, leaps = objective.walk(method, rate, start), len(start), can_leap(objective, method, rate, start)
     walked: list[Array] = []
     # The matrix grows with the parameters, and so do the steps that it takes to be worth making.
-    while STRETCH * len(walked) < min(STRETCH << (size // 16).bit_length(), LONGEST_LEAP):
+    first_leap = min(STRETCH << (size // 16).bit_length(), LONGEST_LEAP)
+    while not leaps or STRETCH * len(walked) < first_leap:
         thetas, states = zip(*islice(walk, STRETCH), strict=True)
         yield (path := np.array(thetas)), states
         if leaps:

@@ -8,11 +8,11 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from linreg_ui.lessons.reading import load
-from linreg_ui.lessons.steps import Lesson, Step
+from linreg_ui.lessons.steps import Lesson
 from linreg_ui.state import links
 from linreg_ui.state.settings import SPELLINGS, STAGES, Settings
 
-__all__ = ["TEXTS", "current_step", "lesson_of", "library", "load", "open_query"]
+__all__ = ["TEXTS", "lesson_of", "library", "load", "open_query"]
 
 TEXTS = Path(__file__).parent / "texts"
 
@@ -46,11 +46,6 @@ def lesson_of(settings: Settings) -> Lesson | None:
     if lesson is None or settings.page > len(lesson.steps) or links.read_values(links.parse(variation))[1]:
         return None
     return replace(lesson, variation=variation, seed=settings.seed if lesson.has_one_seed else None)
-
-
-def current_step(settings: Settings) -> Step | None:
-    lesson = lesson_of(settings)
-    return lesson.steps[settings.page - 1] if lesson else None
 
 
 def _is_whole_screen(query: links.Query) -> bool:

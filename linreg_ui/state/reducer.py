@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from linreg_ui.state import events
 from linreg_ui.state.changes import PREFERENCES, carried, revise, side_effects, with_source
 from linreg_ui.state.links import Opened
-from linreg_ui.state.settings import GENERATED, MOST_PINS, STAGES, Settings, defaults
+from linreg_ui.state.settings import MOST_PINS, STAGES, Settings, defaults
 from linreg_ui.state.spelling import MOST_EDITS
 from linreg_ui.state.upload import MOST_BYTES, PASTED, Upload
 
@@ -40,8 +40,8 @@ class State:
 
 def data_key(settings: Settings) -> str:
     """Tells one set of points from another, also across a restart of the server."""
-    made_from = (settings.of("generate"), settings.seed) if settings.data in GENERATED else ()
-    return f"{zlib.crc32(repr((settings.of('read', but=['file']), made_from)).encode(errors='replace')):08x}"
+    made_from = settings.source.of("generate", "read", "design", but=["file"])
+    return f"{zlib.crc32(repr(made_from).encode(errors='replace')):08x}"
 
 
 def reduce(state: State, event: events.Event) -> State:
